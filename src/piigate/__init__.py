@@ -1,6 +1,42 @@
 """Acceptance gates for Japanese PII detectors, and a detector that passes them."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from piigate.errors import InputError
+from piigate.labels import LabelScheme
 from piigate.spans import Document, Span
 
-__all__ = ["Document", "InputError", "Span"]
+if TYPE_CHECKING:
+    from piigate.detection import Detector, detect, load_detector
+    from piigate.formats import read_gold
+    from piigate.scoring import Scores, score
+
+__all__ = [
+    "Detector",
+    "Document",
+    "InputError",
+    "LabelScheme",
+    "Scores",
+    "Span",
+    "detect",
+    "load_detector",
+    "read_gold",
+    "score",
+]
+
+# Imported on first use, so that `piigate --help` loads no numpy.
+_LAZY = {
+    "Detector": "detection",
+    "detect": "detection",
+    "load_detector": "detection",
+    "read_gold": "formats",
+    "Scores": "scoring",
+    "score": "scoring",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'piigate' has no attribute {name!r}")
+    return getattr(import_module(f"piigate.{_LAZY[name]}"), name)

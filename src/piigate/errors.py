@@ -17,3 +17,23 @@ def needs_extra(extra: str) -> Iterator[None]:
         raise InputError(
             f"{error.name} is not installed. In a clone of piigate, run: pip install '.[{extra}]'"
         ) from None
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put the file or line in front of an `InputError` or `ValueError` raised in the block."""
+    try:
+        yield
+    except (InputError, ValueError) as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def check_version(found: object, supported: int, source: object) -> None:
+    """Refuse a stored format that this release cannot read."""
+    if not isinstance(found, int):
+        raise InputError(f"{source} has no format version; restore it from version control")
+    if found > supported:
+        raise InputError(
+            f"{source} has format version {found}, and this piigate reads up to {supported}. "
+            "Upgrade piigate."
+        )

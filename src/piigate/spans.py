@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any, NamedTuple
 
 
@@ -22,3 +23,35 @@ class Document:
     domain: str | None = None
     caption: str = field(default="", repr=False)  # a column heading: context, never scored
     meta: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    unscored: tuple[Span, ...] = ()  # regions in which a prediction is neither right nor wrong
+
+
+def as_span(item: Any, length: int) -> Span:
+    """Check a span, tuple or dict against a text's length. A `ValueError` gives the cause."""
+    try:
+        if isinstance(item, tuple | list):
+            span = item if type(item) is Span else Span(*item)
+        else:
+            span = Span(item["start"], item["end"], item["label"], item.get("confidence"))
+        start, end, label, confidence = span
+        if type(start) is not int or type(end) is not int:
+            span = span._replace(start=_offset(start), end=_offset(end))
+        if confidence is not None and type(confidence) is not float:
+            span = span._replace(confidence=float(confidence))
+    except (TypeError, KeyError, IndexError, ValueError, AttributeError):
+        raise ValueError("a span needs a whole-number start and end, and a label") from None
+    if not isinstance(label, str) or not label:
+        raise ValueError(f"the span at {span.start}-{span.end} has no label")
+    if not 0 <= span.start < span.end <= length:
+        raise ValueError(
+            f"offsets {span.start}-{span.end} are out of range or empty in a text of {length} "
+            "characters (offsets count code points, and the end is exclusive)"
+        )
+    return span
+
+
+def _offset(value: object) -> int:
+    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if not whole or isinstance(value, bool):
+        raise ValueError
+    return int(value)  # type: ignore[call-overload, no-any-return]

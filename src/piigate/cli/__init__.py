@@ -1,0 +1,52 @@
+"""The `piigate` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from piigate.errors import InputError
+
+# Only the module of the command that is run is imported.
+COMMANDS = {
+    "detect": "find spans in a JSON Lines file",
+    "score": "score a predictions file against gold",
+}
+EPILOG = (
+    "Run the gates with `pytest gates`. "
+    "Exit status: 0 done or passed, 1 a gate failed, 2 unusable input or usage."
+)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a cp932 console lacks some characters
+            stream.reconfigure(errors="backslashreplace")
+    parser = argparse.ArgumentParser(
+        prog="piigate", description="Acceptance gates for Japanese PII detectors.", epilog=EPILOG
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        if argv and argv[0] == name:
+            module = import_module(f"piigate.cli.{name}")
+            command.description = module.__doc__
+            command.set_defaults(run=module.run)
+            module.configure(command)
+    args = parser.parse_args(argv)
+    try:
+        status: int = args.run(args) or 0
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # as in `piigate detect ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (InputError, OSError) as error:
+        print(f"piigate: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("piigate: interrupted", file=sys.stderr)
+        return 130

@@ -1,0 +1,49 @@
+"""Score a predictions file against gold. Works outside a project."""
+
+import argparse
+import json
+from pathlib import Path
+
+from piigate.cli import options
+from piigate.errors import InputError
+from piigate.formats import View, read_gold, read_predictions
+from piigate.labels import DEFAULT_SCHEME, LabelScheme
+from piigate.scoring import score, tables
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", type=Path, help="JSON Lines, inline markup (.txt) or a folder")
+    parser.add_argument("predictions", type=Path, help="from piigate detect, opf eval or the like")
+    parser.add_argument("--json", action="store_true", help="print every figure as JSON")
+    parser.add_argument("--iou", type=float, default=0.5, help="match threshold (default: 0.5)")
+    for group in ("direct", "quasi"):
+        parser.add_argument(
+            f"--{group}", type=options.names, metavar="A,B", help=f"your own {group} labels"
+        )
+    options.add_label_map(parser)
+    options.add_where(parser)
+    options.add_encoding(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    labels = _labels(args)
+    view = View(label_map=dict(args.map), where=dict(args.where), encoding=args.encoding)
+    documents = list(read_gold(args.gold, labels=labels.all, view=view))
+    if not documents:
+        raise InputError(f"{args.gold} gives no documents to score")
+    predictions = read_predictions(args.predictions, documents, labels=labels.all, view=view)
+    scores = score(documents, predictions, labels=labels, iou=args.iou)
+    if args.json:
+        domains = {name: part.as_dict() for name, part in scores.domains.items()}
+        print(json.dumps({**scores.as_dict(), "domains": domains}, indent=2))
+        return
+    print(tables.counts_table(scores, labels=labels.all), end="\n\n")
+    if scores.domains:
+        print(tables.domain_table(scores), end="\n\n")
+    print(tables.privacy_line(scores))
+
+
+def _labels(args: argparse.Namespace) -> LabelScheme:
+    if args.direct or args.quasi:
+        return LabelScheme(args.direct or (), args.quasi or ())
+    return DEFAULT_SCHEME

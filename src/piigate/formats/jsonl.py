@@ -1,0 +1,104 @@
+"""JSON Lines records: ours, and the forms that the upstream `opf` tool reads and writes."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from piigate.errors import InputError, check_version
+from piigate.files import read_lines
+from piigate.spans import Span, as_span
+
+VERSION = 1
+SPAN_FIELDS = ("predicted_spans", "spans", "label")
+
+Record = dict[str, Any]
+
+
+def read_records(path: Path, encoding: str | None = None) -> Iterator[tuple[int, Record]]:
+    """Stream each object with its line number. Blank lines are skipped."""
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if not (line := line.lstrip("\ufeff")).strip():  # files joined with `cat` keep their BOMs
+            continue
+        try:
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            raise InputError(
+                f"{path}, line {number}: broken JSON at column {error.colno} ({error.msg}). "
+                "The file must hold one whole JSON object on each line."
+            ) from None
+        if not isinstance(record, dict):
+            raise InputError(f"{path}, line {number}: each line must be one JSON object")
+        if "piigate_version" in record:
+            check_version(record["piigate_version"], VERSION, f"{path}, line {number}")
+        yield number, record
+
+
+def dump_line(record: Mapping[str, Any]) -> bytes:
+    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def span_record(span: Span) -> Record:
+    record: Record = {"start": span.start, "end": span.end, "label": span.label}
+    if span.confidence is not None:
+        record["confidence"] = round(span.confidence, 4)
+    return record
+
+
+def lookup(record: Record, path: str) -> Any:
+    """The value at a dotted path such as `info.split`, or None."""
+    value: Any = record
+    for key in path.split("."):
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def name_field(record: Record, key: str) -> str | int | None:
+    """A record's `id` or `domain`, which `opf` files keep under `info`."""
+    value = record.get(key)
+    if value is None:
+        value = lookup(record, f"info.{key}")
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if value is not None and not isinstance(value, str | int):
+        raise ValueError(f'"{key}" must be a string or a whole number')
+    return None if value == "" else value
+
+
+def text_fields(record: Record) -> tuple[str, str]:
+    """A record's text and caption."""
+    text, caption = record.get("text"), record.get("caption") or ""
+    if not isinstance(text, str):
+        raise ValueError('"text" is missing or not a string')
+    if not isinstance(caption, str):
+        raise ValueError('"caption" is not a string')
+    return text, caption
+
+
+def spans_field(record: Record, text: str) -> list[Span] | None:
+    """A record's spans in any of the three forms, or None if it has no field for them."""
+    found = next((record[key] for key in SPAN_FIELDS if record.get(key) is not None), None)
+    if found is None:
+        return None
+    if isinstance(found, dict) and all(isinstance(pairs, list) for pairs in found.values()):
+        found = [  # {"LABEL: surface": [[start, end]]}
+            [*pair, key.partition(":")[0].strip()] if isinstance(pair, list) else None
+            for key, pairs in found.items()
+            for pair in pairs
+        ]
+    if not isinstance(found, list):
+        raise ValueError('"spans" must be a list of {"start", "end", "label"}')
+    return [_span(item, text) for item in found]
+
+
+def _span(item: Any, text: str) -> Span:
+    if not isinstance(item, dict):
+        return as_span(item, len(text))
+    span = as_span({"label": item["category"], **item} if "category" in item else item, len(text))
+    if "text" in item and item["text"] != text[span.start : span.end]:
+        raise ValueError(
+            f'the "text" of the span at {span.start}-{span.end} is not what stands there '
+            "(offsets count code points, not bytes or UTF-16 units)"
+        )
+    return span

@@ -1,0 +1,108 @@
+"""Spans of many documents as arrays, on one axis along which the documents lie end to end."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from piigate.spans import Span
+
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+UNKNOWN = -1  # the number of a label outside the scheme
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Sorted by start, end and label, so that the order of the input never matters."""
+
+    start: Ints
+    end: Ints
+    label: Ints
+    document: Ints
+
+    @classmethod
+    def of(
+        cls, spans: Sequence[Sequence[Span]], origins: Ints, numbers: Mapping[str, int]
+    ) -> "Intervals":
+        flat = list(chain.from_iterable(spans))
+        document = np.repeat(np.arange(len(spans)), np.array([len(s) for s in spans], np.int64))
+        start = np.array([span[0] for span in flat], np.int64) + origins[document]
+        end = np.array([span[1] for span in flat], np.int64) + origins[document]
+        label = np.array([numbers.get(span[2], UNKNOWN) for span in flat], np.int64)
+        return cls(start, end, label, document)[np.lexsort((label, end, start))]
+
+    def __getitem__(self, rows: Ints | Flags) -> "Intervals":
+        return Intervals(self.start[rows], self.end[rows], self.label[rows], self.document[rows])
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @property
+    def length(self) -> Ints:
+        return self.end - self.start
+
+    def union(self) -> "Intervals":
+        """Disjoint intervals over the same characters, each with its first member's label."""
+        if not len(self):
+            return self
+        reach = np.maximum.accumulate(self.end)
+        first = np.flatnonzero(np.r_[True, self.start[1:] >= reach[:-1]])
+        end = reach[np.r_[first[1:] - 1, -1]]
+        return Intervals(self.start[first], end, self.label[first], self.document[first])
+
+    def covered_by(self, other: "Intervals") -> Ints:
+        """How many characters of each interval lie inside some interval of `other`."""
+        cover = other.union()
+        total, ends = np.r_[0, np.cumsum(cover.length)], np.r_[0, cover.end]
+
+        def before(points: Ints) -> Ints:
+            begun = np.searchsorted(cover.start, points)
+            result: Ints = total[begun] - np.maximum(ends[begun] - points, 0)
+            return result
+
+        return before(self.end) - before(self.start)
+
+
+def match(gold: Intervals, predicted: Intervals, iou: float) -> tuple[Ints, Ints]:
+    """Rows of gold and of predictions paired one to one, highest IoU first, then by position.
+
+    Gold intervals must not overlap each other.
+    """
+    g, p = _candidates(gold, predicted, iou)
+    shared = np.minimum(gold.end[g], predicted.end[p]) - np.maximum(
+        gold.start[g], predicted.start[p]
+    )
+    overlap = shared / (gold.length[g] + predicted.length[p] - shared)
+    g, p, overlap = (column[overlap >= iou] for column in (g, p, overlap))
+    chosen = (np.bincount(g)[g] == 1) & (np.bincount(p)[p] == 1)
+
+    contested = np.flatnonzero(~chosen)
+    contested = contested[np.lexsort((p[contested], g[contested], -overlap[contested]))]
+    used_gold, used_predicted = set(), set()
+    for row, one, other in np.c_[contested, g[contested], p[contested]].tolist():
+        if one not in used_gold and other not in used_predicted:
+            used_gold.add(one)
+            used_predicted.add(other)
+            chosen[row] = True
+    return g[chosen], p[chosen]
+
+
+def _candidates(gold: Intervals, predicted: Intervals, iou: float) -> tuple[Ints, Ints]:
+    """Overlapping pairs, among them all that reach `iou`.
+
+    A match shares at least iou × length characters with the prediction, so probing it at that
+    spacing finds every one, however many small gold spans a long prediction covers.
+    """
+    if not len(gold) or not len(predicted):
+        return np.empty(0, np.int64), np.empty(0, np.int64)
+    step = np.maximum((predicted.length * iou).astype(np.int64), 1)
+    probes = -(-predicted.length // step)
+    p = np.repeat(np.arange(len(predicted)), probes)
+    point = predicted.start[p] + (np.arange(len(p)) - (np.cumsum(probes) - probes)[p]) * step[p]
+    g = np.searchsorted(gold.start, point, side="right") - 1
+    new = np.r_[True, (g[1:] != g[:-1]) | (p[1:] != p[:-1])]
+    inside = (g >= 0) & (point < gold.end[g])
+    return g[new & inside], p[new & inside]

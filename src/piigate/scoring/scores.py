@@ -1,0 +1,250 @@
+"""Every metric of one detector on one set of documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from piigate.errors import InputError
+from piigate.labels import DEFAULT_SCHEME, LabelScheme, Selection
+from piigate.scoring.counts import Costs, Counts, Ratio, divide
+from piigate.scoring.intervals import UNKNOWN, Flags, Intervals, Ints, match
+from piigate.spans import Document, Span
+
+DEFAULT_COSTS = Costs()
+
+
+class Finding(NamedTuple):
+    document: Document
+    span: Span
+
+
+class Matching(NamedTuple):
+    gold: Intervals
+    predicted: Intervals
+    gold_rows: Ints
+    predicted_rows: Ints
+
+    @property
+    def found(self) -> Flags:
+        return np.bincount(self.gold_rows, minlength=len(self.gold)) > 0
+
+    @property
+    def right(self) -> Flags:
+        return np.bincount(self.predicted_rows, minlength=len(self.predicted)) > 0
+
+
+def score(
+    documents: Sequence[Document],
+    predictions: Sequence[Sequence[Span]],
+    *,
+    labels: LabelScheme = DEFAULT_SCHEME,
+    iou: float = 0.5,
+) -> "Scores":
+    """Score each document's predicted spans. Predictions with other labels are dropped."""
+    documents, predictions = list(documents), list(predictions)
+    if len(documents) != len(predictions):
+        raise InputError(f"{len(predictions)} lists of predictions for {len(documents)} documents")
+    if not 0 <= iou <= 1:
+        raise InputError(f"the IoU threshold must be between 0 and 1, not {iou}")
+    origins = np.cumsum([0, *(len(document.text) for document in documents)], dtype=np.int64)
+    numbers = {label: number for number, label in enumerate(labels.all)}
+    gold = Intervals.of([document.spans for document in documents], origins, numbers)
+    unscored = Intervals.of([document.unscored for document in documents], origins, numbers)
+    predicted = Intervals.of(predictions, origins, numbers)
+
+    def refuse(spans: Intervals, bad: Flags, problem: str) -> None:
+        if bad.any():
+            raise InputError(f"document {documents[spans.document[bad][0]].id!r}: {problem}")
+
+    for spans in (gold, predicted):
+        outside = (spans.start < origins[spans.document]) | (
+            spans.end > origins[spans.document + 1]
+        )
+        refuse(spans, outside | (spans.length < 1), "a span's offsets are out of range or empty")
+    refuse(gold, gold.label == UNKNOWN, "a gold span has an unknown label; pass labels=")
+    refuse(gold, np.r_[gold.start[1:] < gold.end[:-1], False][: len(gold)], "gold spans overlap")
+    scored = (predicted.label != UNKNOWN) & (2 * predicted.covered_by(unscored) <= predicted.length)
+    return Scores(documents, labels, iou, origins, gold, predicted[scored])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scores:
+    """Made by `score`. A `selection` is a label, a group's name or several labels.
+
+    Within a selection labels are ignored, so one label gives its typed figure and a group its
+    untyped one.
+    """
+
+    documents: Sequence[Document]
+    labels: LabelScheme
+    iou: float
+    _origins: Ints
+    _gold: Intervals
+    _predicted: Intervals
+    _matchings: dict[tuple[str, ...], Matching] = field(default_factory=dict, init=False)
+
+    def __repr__(self) -> str:
+        return f"<Scores of {len(self.documents)} documents, direct {self.untyped('direct')}>"
+
+    def untyped(self, selection: Selection = "all") -> Counts:
+        gold, predicted, hits, _ = self._matching(selection)
+        return Counts(len(hits), len(predicted) - len(hits), len(gold) - len(hits))
+
+    def typed(self, selection: Selection = "all") -> Counts:
+        return sum((self.untyped([label]) for label in self.labels.select(selection)), Counts())
+
+    def characters(self, selection: Selection = "all") -> Counts:
+        gold = self._select(self._gold, selection)
+        predicted = self._select(self._predicted, selection).union()
+        both = int(gold.covered_by(predicted).sum())
+        return Counts(both, int(predicted.length.sum()) - both, int(gold.length.sum()) - both)
+
+    def per_document(self, selection: Selection = "all") -> Ints:
+        """Untyped TP, FP and FN, one row per document."""
+        m = self._matching(selection)
+        columns = (m.gold[m.found], m.predicted[~m.right], m.gold[~m.found])
+        return np.stack(
+            [np.bincount(c.document, minlength=len(self.documents)) for c in columns], 1
+        )
+
+    @property
+    def leak_rate(self) -> Ratio:
+        """Of the documents with a direct identifier, those in which one is missed."""
+        counts = self._with_direct_identifiers
+        return Ratio(int((counts[:, 2] > 0).sum()), len(counts))
+
+    @property
+    def exposed_characters(self) -> int:
+        """Characters of direct identifiers that no prediction covers."""
+        gold = self._select(self._gold, "direct")
+        return int((gold.length - gold.covered_by(self._predicted)).sum())
+
+    def over_redaction(self, selection: Selection = "all") -> Ratio:
+        """Of the characters predicted with these labels, those outside every gold span."""
+        predicted = self._select(self._predicted, selection).union()
+        total = int(predicted.length.sum())
+        return Ratio(total - int(predicted.covered_by(self._gold).sum()), total)
+
+    def work_saved(self, rho: float, costs: Costs = DEFAULT_COSTS) -> float | None:
+        """The share of review time saved when reading takes `rho` of its unassisted time."""
+        count = len(self._with_direct_identifiers)
+        tp, fp, fn = self._with_direct_identifiers.sum(axis=0).tolist()
+        manual = count * (costs.read + costs.final) + costs.mark * (tp + fn)
+        assisted = count * (rho * costs.read + costs.final) + costs.confirm * (tp + fp)
+        return divide(manual - assisted - costs.fix * fn, manual)
+
+    def residual_miss_rate(self, q: float) -> float | None:
+        """The share of direct identifiers left when a final check catches `q` of the misses."""
+        counts = self.untyped("direct")
+        return divide(counts.fn * (1 - q), counts.tp + counts.fn)
+
+    @cached_property
+    def domains(self) -> dict[str, "Scores"]:
+        """The scores of each domain's documents."""
+        members: dict[str, list[int]] = {}
+        for index, document in enumerate(self.documents):
+            if document.domain:
+                members.setdefault(document.domain, []).append(index)
+        return {name: self._subset(members[name]) for name in sorted(members)}
+
+    def hits(self, selection: Selection = "all") -> list[tuple[Finding, Span]]:
+        """Each gold span that was found, with the prediction that found it."""
+        m = self._matching(selection)
+        predicted = (finding.span for finding in self._findings(m.predicted[m.predicted_rows]))
+        return list(zip(self._findings(m.gold[m.gold_rows]), predicted, strict=True))
+
+    def misses(self, selection: Selection = "all") -> list[Finding]:
+        m = self._matching(selection)
+        return self._findings(m.gold[~m.found])
+
+    def false_positives(self, selection: Selection = "all") -> list[Finding]:
+        m = self._matching(selection)
+        return self._findings(m.predicted[~m.right])
+
+    def predicted(self) -> list[Finding]:
+        """The predictions that were scored."""
+        return self._findings(self._predicted)
+
+    def exposed(self, selection: Selection = "direct", *, by: Selection = "all") -> list[Finding]:
+        """Gold spans that predictions with the labels `by` leave partly or wholly readable."""
+        gold = self._select(self._gold, selection)
+        return self._findings(
+            gold[gold.covered_by(self._select(self._predicted, by)) < gold.length]
+        )
+
+    def over_redacted(self, selection: Selection = "all") -> list[Finding]:
+        """Predictions that reach outside the gold spans."""
+        predicted = self._select(self._predicted, selection)
+        return self._findings(predicted[predicted.covered_by(self._gold) < predicted.length])
+
+    def lost_since(self, baseline: "Scores", selection: Selection = "direct") -> list[Finding]:
+        """Gold spans that `baseline` found in the same documents and these predictions miss."""
+        m = self._matching(selection)
+        return self._findings(m.gold[baseline._matching(selection).found & ~m.found])
+
+    def as_dict(self) -> dict[str, Any]:
+        """The figures as JSON values. An undefined ratio is None."""
+
+        def counts(c: Counts) -> dict[str, Any]:
+            return {
+                "tp": c.tp,
+                "fp": c.fp,
+                "fn": c.fn,
+                "recall": c.recall,
+                "precision": c.precision,
+            }
+
+        def ratio(r: Ratio) -> dict[str, Any]:
+            return {"part": r.part, "whole": r.whole, "value": r.value}
+
+        views = {"untyped": self.untyped, "typed": self.typed, "characters": self.characters}
+        return {
+            "documents": len(self.documents),
+            "iou": self.iou,
+            "labels": {label: counts(self.typed(label)) for label in self.labels.all},
+            "groups": {
+                group: {name: counts(view(group)) for name, view in views.items()}
+                for group in self.labels.named
+            },
+            "leak_rate": ratio(self.leak_rate),
+            "exposed_characters": self.exposed_characters,
+            "over_redaction": ratio(self.over_redaction()),
+        }
+
+    @cached_property
+    def _with_direct_identifiers(self) -> Ints:
+        counts = self.per_document("direct")
+        rows: Ints = counts[counts[:, 0] + counts[:, 2] > 0]
+        return rows
+
+    def _select(self, spans: Intervals, selection: Selection) -> Intervals:
+        wanted = self.labels.select(selection)
+        return spans[np.array([label in wanted for label in self.labels.all], bool)[spans.label]]
+
+    def _matching(self, selection: Selection) -> Matching:
+        labels = self.labels.select(selection)
+        if labels not in self._matchings:
+            gold, predicted = (
+                self._select(self._gold, labels),
+                self._select(self._predicted, labels),
+            )
+            self._matchings[labels] = Matching(gold, predicted, *match(gold, predicted, self.iou))
+        return self._matchings[labels]
+
+    def _subset(self, indices: list[int]) -> "Scores":
+        number = np.full(len(self.documents), -1, np.int64)
+        number[indices] = np.arange(len(indices))
+        gold, predicted = (
+            replace(spans, document=number[spans.document])[number[spans.document] >= 0]
+            for spans in (self._gold, self._predicted)
+        )
+        documents = [self.documents[index] for index in indices]
+        return Scores(documents, self.labels, self.iou, self._origins[indices], gold, predicted)
+
+    def _findings(self, spans: Intervals) -> list[Finding]:
+        origin, names = self._origins[spans.document], self.labels.all
+        rows = np.c_[spans.document, spans.start - origin, spans.end - origin, spans.label].tolist()
+        return [Finding(self.documents[d], Span(s, e, names[label])) for d, s, e, label in rows]
