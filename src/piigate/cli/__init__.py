@@ -11,6 +11,12 @@ from piigate.errors import InputError
 
 # Only the module of the command that is run is imported.
 COMMANDS = {
+    "init": "start a gate project",
+    "add": "register or update a gold set",
+    "amend": "record a change of criteria or gold",
+    "predict": "fill a detector's cache of predictions",
+    "diff": "list the span changes between two detectors",
+    "promote": "run every gate, then record a new champion",
     "detect": "find spans in a JSON Lines file",
     "score": "score a predictions file against gold",
 }

@@ -10,16 +10,21 @@ T = TypeVar("T")
 
 
 def batched(
-    items: Iterable[T], size: Callable[[T], int], limit: int = BATCH_CHARACTERS
+    items: Iterable[T],
+    size: Callable[[T], int],
+    limit: int = BATCH_CHARACTERS,
+    *,
+    first: int | None = None,
 ) -> Iterator[list[T]]:
-    """Consecutive items, until their sizes reach `limit`."""
+    """Consecutive items, until their sizes reach `limit`, or a limit that doubles from `first`."""
+    current = first or limit
     batch: list[T] = []
     total = 0
     for item in items:
         batch.append(item)
         total += size(item) + ITEM_OVERHEAD
-        if total >= limit:
+        if total >= current:
             yield batch
-            batch, total = [], 0
+            batch, total, current = [], 0, min(2 * current, limit)
     if batch:
         yield batch

@@ -1,5 +1,6 @@
 """JSON Lines records: ours, and the forms that the upstream `opf` tool reads and writes."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -76,8 +77,11 @@ def text_fields(record: Record) -> tuple[str, str]:
     return text, caption
 
 
-def spans_field(record: Record, text: str) -> list[Span] | None:
-    """A record's spans in any of the three forms, or None if it has no field for them."""
+def spans_field(record: Record, text: str | None) -> list[Span] | None:
+    """A record's spans in any of the three forms, or None if it has no field for them.
+
+    They are checked against `text`, if that is at hand.
+    """
     found = next((record[key] for key in SPAN_FIELDS if record.get(key) is not None), None)
     if found is None:
         return None
@@ -92,11 +96,13 @@ def spans_field(record: Record, text: str) -> list[Span] | None:
     return [_span(item, text) for item in found]
 
 
-def _span(item: Any, text: str) -> Span:
-    if not isinstance(item, dict):
-        return as_span(item, len(text))
-    span = as_span({"label": item["category"], **item} if "category" in item else item, len(text))
-    if "text" in item and item["text"] != text[span.start : span.end]:
+def _span(item: Any, text: str | None) -> Span:
+    surface = None
+    if isinstance(item, dict):
+        surface = item.get("text")
+        item = {"label": item["category"], **item} if "category" in item else item
+    span = as_span(item, sys.maxsize if text is None else len(text))
+    if text and surface is not None and surface != text[span.start : span.end]:
         raise ValueError(
             f'the "text" of the span at {span.start}-{span.end} is not what stands there '
             "(offsets count code points, not bytes or UTF-16 units)"

@@ -1,0 +1,69 @@
+"""Register a gold set, or a new version of one.
+
+A set is private unless it is --shareable: its text stays in the folder that PIIGATE_EXTERNAL
+names (default: .piigate/external, which git ignores), and no output quotes it.
+"""
+
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from piigate.cli import options
+from piigate.project import Project
+from piigate.project.manifest import Partition, Role
+from piigate.project.registry import Added, add_set
+
+SETTINGS = (
+    *("partition", "role", "line", "labels", "shareable"),
+    *("optional_in_ci", "source", "lines", "encoding"),
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, help="JSON Lines, inline markup (.txt) or a folder of them")
+    add("--name", required=True, metavar="SET")
+    add("--partition", choices=get_args(Partition), help="default: regression")
+    add("--role", choices=get_args(Role), help="default: gold")
+    add("--line", help="the only line that these targets bind")
+    add("--labels", type=options.names, metavar="A,B", help="the labels or groups it annotates")
+    flag = argparse.BooleanOptionalAction
+    add("--shareable", action=flag, help="its text may be committed and shown")
+    add("--optional-in-ci", action=flag, help="an external set that --live runs may lack")
+    add("--source", metavar="TEXT", help="where it comes from, and its licence")
+    add("--lines", type=_line_range, metavar="FIRST-LAST", help="take only these lines")
+    options.add_where(parser)
+    options.add_label_map(parser)
+    options.add_encoding(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    settings = {key: getattr(args, key) for key in SETTINGS}
+    settings |= {"where": dict(args.where) or None, "label_map": dict(args.map) or None}
+    project = Project.find()
+    given = {key: value for key, value in settings.items() if value is not None}
+    added = add_set(project.root, args.file, args.name, **given)
+    report(project, args.file, added)
+    if added.needs_amendment:
+        print("This changes the terms. The gates fail until you run: piigate amend --reason TEXT")
+    for champion in project.ledger.champions.values() if added.gold.entry.stage else ():
+        name = champion.detector
+        print(f"Before you change the champion {name}, run: piigate predict {name}")
+
+
+def report(project: Project, file: Path, added: Added) -> None:
+    gold, entry = added.gold, added.gold.entry
+    print(
+        f"{gold.name}: {entry.documents:,} documents, {sum(entry.spans.values()):,} spans, "
+        f"{entry.partition}, {'shareable' if entry.shareable else 'private'}; "
+        f"{'copied to' if added.copied else 'read from'} {gold.path}"
+    )
+    if added.copied and not entry.shareable and file.resolve().is_relative_to(project.root):
+        print(f"{file} lies inside the project: move it out, or add it with --shareable.")
+
+
+def _line_range(value: str) -> tuple[int, int]:
+    first, _, last = value.partition("-")
+    if not (first.isdecimal() and last.isdecimal() and 1 <= int(first) <= int(last)):
+        raise argparse.ArgumentTypeError("expected FIRST-LAST, counted from 1")
+    return int(first), int(last)

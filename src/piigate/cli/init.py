@@ -1,0 +1,41 @@
+"""Start a gate project, with a small sample or with your own gold set and its labels."""
+
+import argparse
+from pathlib import Path
+
+from piigate.cli import options
+from piigate.cli.add import report
+from piigate.errors import InputError
+from piigate.formats import View
+from piigate.project import Project
+from piigate.starter import init_project
+
+NEXT = """
+Next, in {root}:
+  pytest gates                   run the gates
+  piigate promote compact        judge the built-in detector, or your own detectors/NAME.py
+  piigate add FILE --name SET    register more gold"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="DIR", type=Path, nargs="?", default=Path(), help="default: here")
+    add("--from-gold", type=Path, metavar="FILE", help="take the labels and first set from it")
+    add("--quasi", type=options.names, default=(), metavar="A,B", help="its own quasi labels")
+    add("--shareable", action="store_true", help="its text may be committed and shown")
+    options.add_label_map(parser)
+    options.add_encoding(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if not args.from_gold and (args.quasi or args.map or args.encoding):
+        raise InputError("--quasi, --map and --encoding apply to the file given with --from-gold")
+    view = View(label_map=dict(args.map), encoding=args.encoding)
+    added = init_project(
+        args.folder, args.from_gold, view=view, quasi=args.quasi, shareable=args.shareable
+    )
+    project = Project(args.folder)
+    report(project, args.from_gold or added.gold.path, added)
+    for group in ("direct", "quasi"):
+        print(f"{group} labels: {', '.join(project.scheme.select(group)) or 'none'}")
+    print(NEXT.format(root=project.root))

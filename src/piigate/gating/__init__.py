@@ -1,0 +1,1 @@
+"""Judging detectors: the cases behind `gates/`, the pytest plugin, and promotion."""

@@ -1,0 +1,82 @@
+"""Numbers that know which spans are responsible for them, and can say so when a gate fails."""
+
+import json
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from piigate.scoring.counts import show
+from piigate.spans import Document, Span
+
+SHOWN = 5  # culprits in a failure message
+LONGEST_QUOTE = 40
+WORDS = {">=": "at least", "<=": "at most", "==": "exactly"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Figure:
+    """Compares like a number. An undefined one (None) fails every comparison."""
+
+    owner: str  # "b1 on field"
+    name: str  # "PERSON recall"
+    value: float | None
+    culprits: Callable[[], Iterable[str]] = tuple
+    detail: str = ""
+    advice: str = ""
+    slack: float = 0  # a budget, when this is a baseline's figure
+
+    def __repr__(self) -> str:
+        return f"<{self.owner}: {self.name} {show(self.value)}>"
+
+    def __add__(self, amount: float) -> "Figure":
+        return replace(self, slack=self.slack + amount)
+
+    def __sub__(self, amount: float) -> "Figure":
+        return self + -amount
+
+    def __ge__(self, other: "Figure | float") -> bool:
+        return self._holds(operator.ge, other)
+
+    def __le__(self, other: "Figure | float") -> bool:
+        return self._holds(operator.le, other)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Figure | int | float) and self._holds(operator.eq, other)
+
+    def explain(self, op: str, bound: "Figure | float") -> list[str]:
+        """The figure, the bound and the first spans responsible. Line one never quotes text."""
+        culprits = list(self.culprits())
+        limit = str(bound)
+        if isinstance(bound, Figure):
+            budget = f", with a budget of {abs(bound.slack)}" if bound.slack else ""
+            limit = f"{bound._shown()} as for the baseline{budget}"
+            shared = set(bound.culprits())
+            culprits = [culprit for culprit in culprits if culprit not in shared] or culprits
+        head = f"{self.owner}: {self.name} is {self._shown()}, must be {WORDS.get(op, op)} {limit}"
+        if len(culprits) > SHOWN:
+            culprits[SHOWN:] = [f"and {len(culprits) - SHOWN:,} more"]
+        return [head, *culprits, *filter(None, [self.advice])]
+
+    def _shown(self) -> str:
+        return f"{show(self.value)} ({self.detail})" if self.detail else show(self.value)
+
+    def _holds(self, compare: Callable[[float, float], bool], other: "Figure | float") -> bool:
+        if isinstance(other, Figure):
+            return other.value is not None and self._holds(compare, other.value + other.slack)
+        # Rounded, so that a figure exactly at its bound does not fail by a float's last bit.
+        return self.value is not None and compare(round(self.value, 12), round(other, 12))
+
+
+def faults(owner: str, name: str, found: Sequence[str], advice: str = "") -> Figure:
+    """A count of things that should not be there."""
+    return Figure(owner, f"the number of {name}", len(found), lambda: found, advice=advice)
+
+
+def describe_span(document: Document, span: Span, *, text: bool) -> str:
+    """Label and offsets, and the text only if it may be shown."""
+    place = f"{span.label} {span.start}-{span.end}"
+    if not text:
+        return place
+    surface = document.text[span.start : span.end]
+    surface = surface if len(surface) <= LONGEST_QUOTE else f"{surface[:LONGEST_QUOTE]}…"
+    return f"{place} {json.dumps(surface, ensure_ascii=False)}"

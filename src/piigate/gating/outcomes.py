@@ -1,0 +1,28 @@
+"""What became of each gate, as plain values that cross from xdist workers and to `promote`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from piigate.gating.snapshot import AWAITING_REVIEW
+from piigate.project.manifest import Stage
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    gate: str  # "floor recall"
+    case: str
+    stage: int
+    position: int = 0  # among the collected items, the same on every worker
+    detector: str | None = None
+    set: str | None = None
+    status: Literal["passed", "failed", "skipped"] = "passed"
+    message: str = ""
+
+    @property
+    def headline(self) -> str:
+        """The message's first line, which never quotes a document."""
+        return self.message.partition("\n")[0]
+
+    @property
+    def awaits_review(self) -> bool:
+        return self.stage == Stage.SNAPSHOT and self.message.startswith(AWAITING_REVIEW)

@@ -1,0 +1,73 @@
+"""What two sets must not share."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from piigate.project import GoldSet
+from piigate.spans import Document
+
+SENTENCE_END = re.compile(r"[。!?\n]")
+SHORTEST_SENTENCE = 40  # shorter ones recur by chance: greetings, stock phrases
+SHORTEST_FRAME = 8  # fixed characters around the slots
+SLOT = "\0"
+
+
+class Features:
+    """A set's texts, values, parts and frames. Each maps to the first document that has it."""
+
+    def __init__(self, gold: GoldSet) -> None:
+        self.gold = gold
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """Whole documents and long sentences, whatever their width and spacing."""
+        return self._index(_texts)
+
+    @cached_property
+    def values(self) -> dict[str, str]:
+        return self._index(lambda d: (_fold(d.text[s.start : s.end]) for s in d.spans))
+
+    @cached_property
+    def parts(self) -> dict[str, str]:
+        return self._index(lambda d: (_fold(part).casefold() for part in _listed(d, "parts")))
+
+    @cached_property
+    def frames(self) -> dict[str, str]:
+        """The generator's frame ids, and the frames that the text itself shows."""
+        return self._index(_frames)
+
+    def _index(self, extract: Callable[[Document], Iterator[str]]) -> dict[str, str]:
+        return {key: d.id for d in reversed(self.gold.documents) for key in extract(d) if key}
+
+
+def _fold(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).split())
+
+
+def _listed(document: Document, field: str) -> list[str]:
+    value = document.meta.get(field) or []
+    return [str(item) for item in (value if isinstance(value, list) else [value])]
+
+
+def _sentences(text: str) -> list[str]:
+    return ["".join(s.split()) for s in SENTENCE_END.split(unicodedata.normalize("NFKC", text))]
+
+
+def _texts(document: Document) -> Iterator[str]:
+    sentences = _sentences(document.text)
+    yield "".join(sentences)
+    yield from (sentence for sentence in sentences if len(sentence) >= SHORTEST_SENTENCE)
+
+
+def _frames(document: Document) -> Iterator[str]:
+    yield from _listed(document, "frames")
+    edges = [0, *(edge for span in document.spans for edge in span[:2]), len(document.text)]
+    text = SLOT.join(document.text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+    for part in sorted(filter(None, _listed(document, "parts")), key=len, reverse=True):
+        text = text.replace(part, SLOT)
+    for sentence in _sentences(text):
+        frame = re.sub(rf"[{SLOT}\d]+", SLOT, sentence)
+        if len(frame) - frame.count(SLOT) >= SHORTEST_FRAME:
+            yield frame

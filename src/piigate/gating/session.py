@@ -1,0 +1,201 @@
+"""The hooks of a run that includes `gates/`. Workers judge; the controller gathers and reports."""
+
+import json
+import re
+import shutil
+import tempfile
+import textwrap
+import warnings
+from collections.abc import Generator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import pytest
+from syrupy.assertion import SnapshotAssertion
+
+from piigate import progress
+from piigate.errors import InputError
+from piigate.files import write_text
+from piigate.gating.case import Case
+from piigate.gating.figures import Figure
+from piigate.gating.outcomes import Outcome
+from piigate.gating.snapshot import SpanChanges
+from piigate.gating.suite import FAMILIES, Gate, Suite
+from piigate.gating.summary import summarise
+from piigate.project import Project
+from piigate.project.manifest import Stage
+from piigate.project.sets import AbsentError
+
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+class GateSession:
+    def __init__(self, config: pytest.Config, root: Path, *, alone: bool) -> None:
+        self.config = config
+        self.option = option = config.option
+        self.worker: dict[str, Any] | None = getattr(config, "workerinput", None)
+        self.suite = Suite(
+            project=Project(root),
+            candidate=option.candidate,
+            baseline=option.baseline,
+            live=option.live,
+            require_external=option.require_external,
+            show_text=option.show_text,
+            predict=progress.bar if option.funnel else None,
+            shared=Path(self.worker["piigate_shared"]) if self.worker else None,
+        )
+        self.outcomes: dict[str, Outcome] = {}
+        self.positions: dict[str, int] = {}
+        self.summary = ""
+        markers = FAMILIES | {g: f"the gate concerns {g} identifiers" for g in ("direct", "quasi")}
+        for name, meaning in markers.items():
+            config.addinivalue_line("markers", f"{name}: {meaning}")
+        # A run reads one pair's snapshot. syrupy would fail on the other pairs', or delete them.
+        option.ignore_file_extensions = [*(option.ignore_file_extensions or ()), "txt"]
+        # The summary lists failures, merging the many that have one cause. --tb=short undoes this.
+        self.lists_failures = alone and option.tbstyle == "auto"
+        if self.lists_failures:
+            option.tbstyle, option.reportchars = "no", option.reportchars.replace("f", "")
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        if self.suite.shared is None:
+            self.suite.shared = shared = Path(tempfile.mkdtemp(prefix="piigate-"))
+            self.config.add_cleanup(lambda: shutil.rmtree(shared, ignore_errors=True))
+        node.workerinput["piigate_shared"] = str(self.suite.shared)
+
+    @pytest.fixture(name="suite")
+    def suite_fixture(self) -> Suite:
+        """The project and its trials, for gates of your own."""
+        return self.suite
+
+    @pytest.fixture
+    def reviewed(self, snapshot: SnapshotAssertion) -> SnapshotAssertion:
+        """The syrupy snapshot of the pair's span changes."""
+        return snapshot.use_extension(SpanChanges)
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        if gate := self._gate(metafunc.definition):
+            if gate not in self.suite.gates:
+                pytest.fail(f"piigate has no gate {gate[0]}({gate[1]!r})", pytrace=False)
+            cases = [
+                pytest.param(case, id=case.id, marks=[getattr(pytest.mark, g) for g in case.groups])
+                for case in self.suite.cases(gate)
+            ]
+            metafunc.parametrize("case", cases)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_pycollect_makeitem(self) -> Generator[None, Any, Any]:
+        """Drop the skipped placeholder that pytest makes for a gate with no cases."""
+        made = yield
+        return [i for i in made if _case(i) or not self._gate(i)] if type(made) is list else made
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        items.sort(key=self._step)
+        self.positions = {item.nodeid: position for position, item in enumerate(items)}
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        """A gate fails with its message alone: no traceback, and no local that holds text."""
+        if not (case := _case(item)):
+            return (yield)
+        try:
+            with warnings.catch_warnings(record=True):  # a detector's warnings may quote text
+                return (yield)
+        except AbsentError as error:
+            raise pytest.skip.Exception(f"not checked: {error}") from None
+        except (AssertionError, InputError) as error:
+            message = COLOUR.sub("", str(error)).removeprefix("assert ") or f"{case.id} failed"
+            raise pytest.fail.Exception(message, pytrace=False) from None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> None:
+        if case := _case(pyfuncitem):
+            case.prepare()
+
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> list[str] | None:
+        if isinstance(left, Figure) and isinstance(right, Figure | int | float):
+            return left.explain(op, right)
+        return None
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if self._is_gate(item):
+            if not self.option.show_text:
+                report.sections.clear()  # whatever a detector printed or logged may quote text
+            position = self.positions.get(item.nodeid, 0)
+            outcome = replace(self._outcome(item), status=report.outcome, position=position)
+            if call.excinfo:
+                outcome = replace(outcome, message=str(call.excinfo.value))
+            vars(report)["piigate"] = asdict(outcome)
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(report, "piigate") and (report.when == "call" or not report.passed):
+            self.outcomes[report.nodeid] = Outcome(**report.piigate)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(
+        self, item: pytest.Item, nextitem: pytest.Item | None
+    ) -> Generator[None, object, object]:
+        result = yield
+        ends_step = self.option.funnel and nextitem and self._step(nextitem) != self._step(item)
+        if ends_step and any(outcome.status != "passed" for outcome in self.outcomes.values()):
+            item.session.shouldfail = "the funnel stops at the first stage that fails"
+        return result
+
+    def pytest_sessionfinish(self) -> None:
+        if self.worker or not (self.outcomes or self.option.funnel):
+            return
+        outcomes = sorted(self.outcomes.values(), key=lambda outcome: outcome.position)
+        self.summary = summarise(self.suite, outcomes, failures=self.lists_failures)
+        if self.option.funnel:
+            results = {"outcomes": [asdict(o) for o in outcomes], "summary": self.summary}
+            write_text(self.option.funnel, json.dumps(results))
+        if self.option.summary_file:
+            with self.option.summary_file.open("a", encoding="utf-8") as file:
+                file.write(f"## Gates\n\n{textwrap.indent(self.summary, '    ')}\n")
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self.summary:
+            terminalreporter.section("gates")
+            for line in self.summary.split("\n"):
+                terminalreporter.line(line)
+
+    def _is_gate(self, item: pytest.Item) -> bool:
+        return item.path.resolve().is_relative_to(self.suite.project.gates)
+
+    def _gate(self, item: pytest.Item) -> Gate | None:
+        marks = (mark for mark in item.own_markers if mark.name in FAMILIES and mark.args)
+        return next(((mark.name, mark.args[0]) for mark in marks), None)
+
+    def _outcome(self, item: pytest.Item) -> Outcome:
+        gate, case = self._gate(item), _case(item)
+        if not gate or not case:  # a gate of the project's own
+            return Outcome(gate="own", case=item.name, stage=int(Stage.CONTRACT))
+        detector = case.trial.candidate.name if case.trial else None
+        return Outcome(
+            gate=" ".join(gate),
+            case=case.id,
+            stage=int(case.stage),
+            detector=detector,
+            set=case.set,
+        )
+
+    def _step(self, item: pytest.Item) -> tuple[int, int]:
+        """The stage. Each negative set is a step of its own, so a large one waits for the rest."""
+        if not (case := _case(item)):
+            return Stage.CONTRACT, 0
+        if case.stage == Stage.NEGATIVES and case.set:
+            return case.stage, list(self.suite.project.sets).index(case.set)
+        return case.stage, 0
+
+
+def _case(item: pytest.Item) -> Case | None:
+    case = item.callspec.params.get("case") if hasattr(item, "callspec") else None
+    return case if isinstance(case, Case) else None

@@ -1,0 +1,147 @@
+"""One run of the gates: who is on trial, and the cases of every gate."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+
+from piigate.errors import InputError
+from piigate.gating import scored
+from piigate.gating.case import Case, Unjudgeable
+from piigate.gating.contract import Contract
+from piigate.gating.data import DataCases
+from piigate.gating.listing import pair_name
+from piigate.gating.snapshot import Review
+from piigate.gating.trial import Trial
+from piigate.progress import Progress
+from piigate.project import GoldSet, Project, sources
+from piigate.project.manifest import SCORED, Stage
+
+Gate = tuple[str, str]  # a family's marker and its argument, as in floor("recall")
+
+FAMILIES = {
+    "data": "sets match their records, and partitions are apart",
+    "floor": "recall and precision reach their floors",
+    "regression": "nothing is worse than the baseline",
+    "leak": "few documents leak, and little else is masked",
+    "workflow": "reviewing predictions saves work, and leaves few misses",
+    "negatives": "text without identifiers is left alone",
+    "contract": "the live detector behaves, and agrees with its cache",
+    "snapshot": "the span changes have been reviewed",
+}
+DATA_GATES = ("manifest", "terms", "labels", "baselines", "texts", "generated")
+CONTRACT_GATES = {
+    "offsets": ["offsets"],
+    "batches": ["batches"],
+    "unusual text": ["empty", "long", "unicode"],
+    "cache": ["cache"],
+}
+
+
+@dataclass(kw_only=True, repr=False)
+class Suite:
+    project: Project
+    candidate: str | None = None
+    baseline: str | None = None
+    live: bool = False
+    require_external: bool = False
+    show_text: bool = False
+    predict: Progress | None = None
+    shared: Path | None = None  # a folder that xdist workers share
+
+    @cached_property
+    def gates(self) -> dict[Gate, Callable[[], Iterable[Case]]]:
+        """Every gate that a promotion must pass."""
+        data = DataCases(self.project, self._requires)
+        return {
+            **{("data", name): getattr(data, name) for name in DATA_GATES},
+            **{gate: partial(self._scored, gate) for gate in scored.GATES},
+            **{("contract", k): partial(self._contract, v) for k, v in CONTRACT_GATES.items()},
+            ("snapshot", "changes"): self._reviews,
+        }
+
+    def cases(self, gate: Gate) -> list[Case]:
+        try:
+            self.project.check_references()
+            problems = [] if gate[0] == "data" else self._entrants[1]
+            return [*problems, *self.gates[gate]()]
+        except InputError as error:
+            return [Unjudgeable(id="project", stage=Stage.DATA, problem=str(error))]
+
+    @property
+    def trials(self) -> list[Trial]:
+        """The named candidate, or else each line's champion as it now stands."""
+        return self._entrants[0]
+
+    @cached_property
+    def _entrants(self) -> tuple[list[Trial], list[Unjudgeable]]:
+        """The trials, and the detectors for which there can be none."""
+        entrants: dict[str, sources.Champion | None] = {self.candidate or "": None}
+        if not self.candidate:
+            entrants = {c.name: c for c in sources.champions(self.project).values()}
+        if self.baseline and not entrants:
+            raise InputError("there is no champion to compare with --baseline; add --candidate")
+        trials, problems = [], []
+        for name, standing in entrants.items():
+            try:
+                trials.append(self._trial(name, standing))
+            except InputError as error:
+                problems.append(Unjudgeable(id=name, stage=Stage.DATA, problem=str(error)))
+        return trials, problems
+
+    def runs_live(self, trial: Trial) -> bool:
+        source = trial.candidate
+        return isinstance(source, sources.Cached) and (self.live or not source.detector.heavy)
+
+    def _trial(self, name: str, standing: sources.Champion | None) -> Trial:
+        project = self.project
+        candidate = sources.source(project, name)
+        line = standing.record.line if standing else project.criteria.line_of(name)
+        if self.baseline:
+            baseline: sources.Source | None = sources.named_baseline(project, self.baseline)
+        else:
+            baseline = standing or sources.line_baseline(project, line)
+        trial = Trial(project, line, candidate, baseline, standing, self.predict, self.show_text)
+        if not standing and not any(trial.at_hand(SCORED)):
+            absent = [r.gold.whereabouts for r in trial.results if r.gold.absent]
+            raise InputError(f"no set can judge {name}: {[*absent, 'run piigate add'][0]}")
+        return trial
+
+    def _requires(self, gold: GoldSet) -> bool:
+        return self.require_external or (self.live and not gold.entry.optional_in_ci)
+
+    def _scored(self, gate: Gate) -> Iterator[Case]:
+        stages, cases_on = scored.GATES[gate]
+        for trial in self.trials:
+            for result in trial.at_hand(stages):
+                gold = result.gold
+                try:
+                    yield from list(cases_on(result)) if result.rows else ()
+                except InputError as error:
+                    yield Unjudgeable(
+                        id=f"{trial.candidate.name}-{gold.name}",
+                        stage=gold.entry.stage or Stage.DATA,
+                        trial=trial,
+                        set=gold.name,
+                        problem=str(error),
+                    )
+
+    @cached_property
+    def _contracts(self) -> list[Contract]:
+        return [
+            Contract(trial, trial.candidate, self.shared)
+            for trial in self.trials
+            if isinstance(trial.candidate, sources.Cached) and self.runs_live(trial)
+        ]
+
+    def _contract(self, probes: list[str]) -> Iterator[Case]:
+        return (case for contract in self._contracts for case in contract.cases(*probes))
+
+    def _reviews(self) -> Iterator[Case]:
+        given = {"candidate": self.candidate, "baseline": self.baseline}
+        options = "".join(f" --{option} {name}" for option, name in given.items() if name)
+        for trial in self.trials:
+            if trial.baseline:
+                yield Review(
+                    id=pair_name(trial), stage=Stage.SNAPSHOT, trial=trial, options=options
+                )

@@ -1,0 +1,101 @@
+"""A candidate and its baseline, and their scores on each set."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from piigate.errors import InputError
+from piigate.progress import Progress
+from piigate.project import GoldSet, Project
+from piigate.project.manifest import Stage
+from piigate.project.sources import Champion, Source
+from piigate.scoring import Scores, score
+from piigate.spans import Document
+
+
+@dataclass(eq=False, repr=False)
+class Trial:
+    project: Project
+    line: str | None
+    candidate: Source
+    baseline: Source | None
+    standing: Champion | None = None  # judge only on the documents that this champion froze
+    predict: Progress | None = None  # predict what is missing when it is first needed
+    show_text: bool = False
+
+    def __repr__(self) -> str:
+        return f"<Trial of {self.title}>"
+
+    @property
+    def title(self) -> str:
+        if self.baseline is None:
+            return f"{self.candidate.name} (no baseline)"
+        frozen = " as promoted" if isinstance(self.baseline, Champion) else ""
+        return f"{self.candidate.name} against {self.baseline.name}{frozen}"
+
+    @cached_property
+    def results(self) -> list["Result"]:
+        """One for each set of the line, whether or not it is at hand."""
+        return [Result(self, gold) for gold in self.project.judging(self.line)]
+
+    def at_hand(self, stages: Sequence[Stage] = tuple(Stage)) -> Iterator["Result"]:
+        return (r for r in self.results if r.gold.entry.stage in stages and not r.gold.absent)
+
+
+@dataclass(eq=False, repr=False)
+class Result:
+    """A trial on one set."""
+
+    trial: Trial
+    gold: GoldSet
+    _scores: dict[Source, Scores | str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<{self.trial.title} on {self.gold.name}>"
+
+    @cached_property
+    def rows(self) -> Sequence[int]:
+        """The documents that bind the candidate."""
+        if self.trial.standing is None:
+            return range(len(self.gold.documents))
+        frozen = self.trial.standing.frozen(self.gold)
+        return [row for row, key in enumerate(self.gold.keys) if key in frozen]
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        documents = self.gold.documents
+        return [documents[row] for row in self.rows]
+
+    @cached_property
+    def held(self) -> Counter[tuple[str, str | None]]:
+        """Gold spans by label and domain."""
+        return Counter((span.label, d.domain) for d in self.documents for span in d.spans)
+
+    def holds(self, labels: Sequence[str], domain: str | None = None) -> bool:
+        return any(label in labels and domain in (None, where) for label, where in self.held)
+
+    @property
+    def show_text(self) -> bool:
+        return self.trial.show_text or self.gold.entry.shareable
+
+    def scores(self, source: Source) -> Scores:
+        """Scored once. So is a failure, which would otherwise recur in every gate of the set."""
+        if source not in self._scores:
+            try:
+                self._scores[source] = self._score(source)
+            except InputError as error:
+                self._scores[source] = str(error)
+        if isinstance(scores := self._scores[source], str):
+            raise InputError(scores)
+        return scores
+
+    def _score(self, source: Source) -> Scores:
+        if self.trial.predict:
+            source.fill(self.gold, self.trial.predict)
+        predictions = source.predictions(self.gold, self.rows)
+        if self.gold.entry.labels:
+            labels = self.gold.labels
+            predictions = [[s for s in spans if s.label in labels] for spans in predictions]
+        project = self.trial.project
+        return score(self.documents, predictions, labels=project.scheme, iou=project.criteria.iou)

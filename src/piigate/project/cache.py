@@ -1,0 +1,58 @@
+"""Files of predictions: a header, then a line for each document with its key and spans."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from piigate.errors import InputError, check_version
+from piigate.files import write_text
+from piigate.spans import Span
+
+VERSION = 1
+
+Predictions = dict[str, Sequence[Span]]  # by text key
+
+
+def read_cache(path: Path) -> tuple[str | None, Predictions]:
+    """The fingerprint of the detector that made the file (None if there is none), and its spans."""
+    if not path.exists():
+        return None, {}
+    try:
+        # The piece after the last line end is empty, or was cut short by a killed run.
+        first, *lines, _ = path.read_text(encoding="utf-8", errors="replace").split("\n")
+        header = json.loads(first)
+        check_version(header["version"], VERSION, path)
+        rows = (line.split(" ") for line in lines)
+        return header["fingerprint"], {key: [_span(s) for s in spans] for key, *spans in rows}
+    except (ValueError, KeyError, TypeError):
+        raise InputError(
+            f"{path} is damaged. Restore it from version control, or delete it and run "
+            "piigate predict"
+        ) from None
+
+
+def write_cache(path: Path, fingerprint: str, predictions: Mapping[str, Sequence[Span]]) -> None:
+    write_text(path, cache_text(fingerprint, predictions))
+
+
+def cache_text(fingerprint: str, predictions: Mapping[str, Sequence[Span]]) -> str:
+    header = json.dumps({"version": VERSION, "fingerprint": fingerprint})
+    return f"{header}\n{_lines(predictions.items())}"
+
+
+def append_cache(path: Path, predictions: Mapping[str, Sequence[Span]]) -> None:
+    with path.open("ab") as file:
+        file.write(_lines(predictions.items()).encode())
+
+
+def _lines(items: Iterable[tuple[str, Sequence[Span]]]) -> str:
+    return "".join(
+        " ".join([key, *(f"{s.start}-{s.end}:{s.label}" for s in spans)]) + "\n"
+        for key, spans in items
+    )
+
+
+def _span(field: str) -> Span:
+    offsets, label = field.split(":")
+    start, end = offsets.split("-")
+    return Span(int(start), int(end), label)

@@ -1,0 +1,127 @@
+"""`gates/criteria.toml`: labels, lines and thresholds."""
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from msgspec import field
+
+from piigate.errors import InputError
+from piigate.labels import DIRECT, QUASI, LabelScheme
+from piigate.project.schema import Amount, Count, Name, Share, Table, read_toml, unusable
+from piigate.scoring import Costs
+
+VERSION = 1
+NO_BASELINE = "none"
+
+
+class Labels(Table, frozen=True):
+    direct: tuple[Name, ...] = DIRECT
+    quasi: tuple[Name, ...] = QUASI
+    groups: dict[Name, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def scheme(self) -> LabelScheme:
+        return LabelScheme(self.direct, self.quasi, self.groups)
+
+
+class Line(Table, frozen=True):
+    baseline: Name
+    detectors: tuple[str, ...] = ()  # name patterns; a line with none takes all other detectors
+
+
+class Floor(Table, frozen=True):
+    recall: Share
+    precision: Share
+
+
+class Floors(Table, frozen=True):
+    direct: Floor = Floor(recall=0.90, precision=0.85)
+    quasi: Floor = Floor(recall=0.75, precision=0.75)
+    character_recall: Share = 0.90
+    labels: dict[str, Floor] = field(default_factory=dict)  # by label or group
+    sets: dict[str, dict[str, Floor]] = field(default_factory=dict)
+
+
+class Budget(Table, frozen=True):
+    misses: Count = 0
+    false_positives: Count = 0
+
+
+class Regression(Table, frozen=True):
+    budgets: dict[str, Budget] = field(default_factory=dict)
+    leak_rate: Share = 0.0
+    exposed_characters: Count = 0
+    over_redaction: Share = 0.0
+
+
+class Leak(Table, frozen=True):
+    rate: Share = 0.25
+    over_redaction: Share = 0.07
+
+
+class Workflow(Table, frozen=True):
+    sets: tuple[str, ...] = ()
+    work_saved: Share = 0.50
+    rho: Share = 0.10
+    residual_miss_rate: Share = 0.05
+    q: Share = 0.5
+    costs: dict[str, Amount] = field(default_factory=dict)
+
+    @property
+    def seconds(self) -> Costs:
+        return Costs(**self.costs)
+
+
+class Negatives(Table, frozen=True):
+    per_10k: Amount = 5.0
+    sets: dict[str, Amount] = field(default_factory=dict)
+
+
+class Contract(Table, frozen=True):
+    tolerance: Share = 0.01
+    characters: Count = 100_000
+    heavy_characters: Count = 15_000
+
+
+class Criteria(Table, frozen=True):
+    version: int
+    lines: dict[Name, Line]
+    iou: Share = 0.5
+    labels: Labels = field(default_factory=Labels)
+    floor: Floors = field(default_factory=Floors)
+    regression: Regression = field(default_factory=Regression)
+    leak: Leak = field(default_factory=Leak)
+    workflow: Workflow = field(default_factory=Workflow)
+    negatives: Negatives = field(default_factory=Negatives)
+    contract: Contract = field(default_factory=Contract)
+
+    def line_of(self, detector: str) -> str:
+        """The line that a detector is a candidate for."""
+        lines = [
+            name
+            for name, line in self.lines.items()
+            if any(fnmatchcase(detector, pattern) for pattern in line.detectors)
+        ] or [name for name, line in self.lines.items() if not line.detectors]
+        if len(lines) != 1:
+            raise InputError(
+                f"{detector} belongs to {len(lines)} lines. Name it under `detectors` in exactly "
+                "one line of gates/criteria.toml, then run: piigate amend --reason TEXT"
+            )
+        return lines[0]
+
+
+def read_criteria(path: Path) -> Criteria:
+    criteria = read_toml(path, Criteria, VERSION)
+    try:
+        scheme = criteria.labels.scheme
+        for floors in (criteria.floor.labels, *criteria.floor.sets.values()):
+            for selection in floors:
+                scheme.select(selection)
+        scheme.select(list(criteria.regression.budgets))
+        if unknown := criteria.workflow.costs.keys() - vars(Costs()).keys():
+            raise InputError(f"unknown cost {min(unknown)!r} in [workflow.costs]")
+        if not criteria.lines or not scheme.all:
+            raise InputError("declare at least one line and one label")
+    except InputError as error:
+        raise unusable(path, error) from None
+    return criteria

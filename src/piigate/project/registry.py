@@ -1,0 +1,134 @@
+"""Registering a gold set, or a new version of one."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from piigate.errors import InputError, located
+from piigate.files import atomic_write
+from piigate.formats import gold_record, jsonl
+from piigate.hashing import hash_value
+from piigate.project import terms
+from piigate.project.ledger import Amendment
+from piigate.project.manifest import Entry, write_manifest
+from piigate.project.project import Project
+from piigate.project.schema import check_name
+from piigate.project.sets import GENERATOR_FIELDS, GoldSet
+
+PURPOSE = ("partition", "role", "line", "labels", "optional_in_ci", "source")
+AS_WRITTEN: dict[str, Any] = {"lines": None, "encoding": None, "where": {}, "label_map": {}}
+
+
+@dataclass(frozen=True)
+class Added:
+    gold: GoldSet
+    copied: bool
+    needs_amendment: bool
+
+
+def add_set(root: Path, file: Path, name: str, **settings: Any) -> Added:
+    """Register `file`. `settings` are fields of `Entry`; an update keeps those not given.
+
+    A shareable set inside the project, and a private one inside the external folder, stay where
+    they are. Any other is copied there.
+    """
+    check_name(name)
+    project = Project(root)
+    with project.lock():
+        if twin := next((n for n in project.sets if n != name and n.lower() == name.lower()), None):
+            raise InputError(f"there is already a set named {twin}")
+        gold = _measure(project, name, file, _entry(project, name, file, settings))
+        gold, copied = _store(project, gold)
+        entries = {other.name: other.entry for other in project.sets.values()}
+        recorded = _record_addition(project, gold)
+        write_manifest(project.manifest_path, entries | {name: gold.entry})
+    return Added(gold, copied, needs_amendment=not recorded)
+
+
+def _entry(project: Project, name: str, file: Path, settings: dict[str, Any]) -> Entry:
+    kept: dict[str, Any] = {}
+    if old := project.sets.get(name):
+        # Another file is private until it is said to be shareable, and is read in its own way.
+        same_file = old.path.resolve() == file.resolve()
+        keys = [*PURPOSE, *(["shareable", *AS_WRITTEN] if same_file else [])]
+        kept = {key: getattr(old.entry, key) for key in keys}
+    partition = "train" if settings.get("role") == "targets" else "regression"
+    with located(f"set {name}"):
+        entry = Entry(**{"path": "", "partition": partition, **kept, **settings})
+        if entry.line and entry.line not in project.criteria.lines:
+            raise InputError(f"no line named {entry.line!r} in gates/criteria.toml")
+        if entry.labels:
+            labels = dict.fromkeys(x for name in entry.labels for x in project.scheme.select(name))
+            entry = structs.replace(entry, labels=tuple(labels))
+    return entry
+
+
+def _measure(project: Project, name: str, file: Path, entry: Entry) -> GoldSet:
+    if not file.exists():
+        raise InputError(f"no such file or folder: {file}")
+    gold = GoldSet(name, entry, file, project.scheme)
+    if not gold.found:
+        raise InputError(f"{file} gives no documents")
+    counts = Counter(span.label for document in gold.found for span in document.spans)
+    entry = structs.replace(
+        entry,
+        generated=any(key in d.meta for d in gold.found for key in GENERATOR_FIELDS),
+        documents=len(gold.found),
+        characters=sum(len(document.text) for document in gold.found),
+        sha256=gold.sha256,
+        spans={label: counts[label] for label in project.scheme.all if counts[label]},
+    )
+    if not counts and entry.stage and not entry.view.unlabelled:
+        raise InputError(f"{file} holds no span. Add such text with --role negatives")
+    return gold.moved(entry, file)
+
+
+def _store(project: Project, gold: GoldSet) -> tuple[GoldSet, bool]:
+    file = gold.path.resolve()
+    folders = [project.root] if gold.entry.shareable else project.external_folders
+    for folder in folders:
+        if file.is_relative_to(folder) and not (
+            gold.entry.shareable and file.is_relative_to(project.local)
+        ):
+            entry = structs.replace(gold.entry, path=file.relative_to(folder).as_posix())
+            return gold.moved(entry, file), False
+    if gold.entry.shareable:
+        path = f"fixtures/{gold.name}.jsonl"
+        old = project.sets.get(gold.name)
+        if (project.root / path).exists() and not (old and old.entry.path == path):
+            raise InputError(f"{path} exists and is not this set's file; choose another --name")
+    elif folders[0].is_relative_to(project.root) and not folders[0].is_relative_to(project.local):
+        raise InputError(f"the external folder {folders[0]} must lie outside the project")
+    else:
+        # Named by contents: branches and projects that share the folder never overwrite a set.
+        path = f"{gold.name}-{gold.sha256[:12]}.jsonl"
+    with atomic_write(folders[0] / path) as output:
+        for number, document in enumerate(gold.found):
+            version = {} if number else {"piigate_version": jsonl.VERSION}
+            output.write(jsonl.dump_line(gold_record(document) | version))
+    entry = structs.replace(gold.entry, path=path, **AS_WRITTEN)
+    return gold.moved(entry, folders[0] / path), True
+
+
+def _record_addition(project: Project, gold: GoldSet) -> bool:
+    """Record a new set or new documents. Anything else is left for `amend`."""
+    prefix = f"sets/{gold.name}/"
+    before = {key: value for key, value in project.ledger.terms.items() if key.startswith(prefix)}
+    changes = terms.difference(before, terms.set_terms(gold.name, gold.entry))
+    if before and changes:
+        digests = terms.recorded_digests(project, gold.name)
+        only_grew = (
+            changes.keys() <= {f"{prefix}documents", f"{prefix}sha256"}
+            and hash_value(digests)[:16] == before.get(f"{prefix}sha256")
+            and set(digests) <= set(gold.digests)
+        )
+        if not only_grew:
+            return False
+    if changes:
+        reason = f"Add documents to {gold.name}" if before else f"Add the set {gold.name}"
+        project.ledger.append(Amendment(reason=reason, changes=changes))
+    terms.record_digests(project, gold)
+    return True

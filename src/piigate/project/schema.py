@@ -1,0 +1,42 @@
+"""Strict reading of the project's TOML files."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from piigate.errors import InputError, check_version
+from piigate.files import read_text
+
+NAME_PATTERN = r"^\w[\w.+-]{0,79}\Z"  # names of sets, lines and detectors become file names
+
+Name = Annotated[str, msgspec.Meta(pattern=NAME_PATTERN)]
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Count = Annotated[int, msgspec.Meta(ge=0)]
+Amount = Annotated[float, msgspec.Meta(ge=0)]
+
+T = TypeVar("T")
+
+
+class Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An unknown key is an error, so that a misspelt threshold cannot be silently dropped."""
+
+
+def read_toml(path: Path, kind: type[T], version: int) -> T:
+    try:
+        data = tomllib.loads(read_text(path))
+        check_version(data.get("version"), version, path)
+        return msgspec.convert(data, kind)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise unusable(path, error) from None
+
+
+def unusable(path: Path, problem: object) -> InputError:
+    return InputError(f"{path}: {problem}. Mend the file, then run: piigate amend --reason TEXT")
+
+
+def check_name(name: str) -> None:
+    if not re.match(NAME_PATTERN, name):
+        raise InputError(f"{name!r} cannot be a name: use letters, digits, '.', '_' and '-'")

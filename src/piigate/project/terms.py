@@ -1,0 +1,73 @@
+"""The terms that candidates are judged on: criteria, gate files and sets."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgspec
+
+from piigate.files import write_text
+from piigate.hashing import hash_file
+from piigate.project.ledger import Changes
+from piigate.project.manifest import Entry
+from piigate.project.project import Project
+from piigate.project.sets import GoldSet
+
+SET_TERMS = ("partition", "role", "line", "labels", "generated", "optional_in_ci")
+DIGESTS_HEADER = "# piigate digests, version 1"
+
+
+def current_terms(project: Project) -> dict[str, Any]:
+    """One flat table, so that a change shows as the few keys that it touches."""
+    terms = dict(_flatten("criteria", msgspec.to_builtins(project.criteria)))
+    for file in [project.root / "conftest.py", *sorted(project.gates.rglob("*.py"))]:
+        if file.is_file():
+            terms[file.relative_to(project.root).as_posix()] = hash_file(file)[:16]
+    for name, gold in project.sets.items():
+        terms |= set_terms(name, gold.entry)
+    return terms
+
+
+def set_terms(name: str, entry: Entry) -> dict[str, Any]:
+    """A set that judges no detector may change its contents freely."""
+    fields = {key: getattr(entry, key) or None for key in SET_TERMS}
+    if entry.stage:
+        fields |= {"documents": entry.documents, "sha256": entry.sha256[:16]}
+    return dict(_flatten(f"sets/{name}/", fields, ""))
+
+
+def difference(before: Mapping[str, Any], after: Mapping[str, Any]) -> Changes:
+    pairs = {key: (before.get(key), after.get(key)) for key in {**before, **after}}
+    return {key: (old, new) for key, (old, new) in pairs.items() if old != new}
+
+
+def unrecorded(project: Project) -> Changes:
+    return difference(project.ledger.terms, current_terms(project))
+
+
+def describe(changes: Changes) -> list[str]:
+    def show(value: Any) -> str:
+        return "(absent)" if value is None else json.dumps(value, ensure_ascii=False)
+
+    return [f"{key}: {show(old)} -> {show(new)}" for key, (old, new) in changes.items()]
+
+
+def recorded_digests(project: Project, name: str) -> list[str]:
+    """A set's documents when the ledger last recorded it. They tell additions from corrections."""
+    path = project.digests / f"{name}.txt"
+    header, *digests = path.read_text(encoding="utf-8").splitlines() if path.exists() else [""]
+    return digests if header == DIGESTS_HEADER else []
+
+
+def record_digests(project: Project, gold: GoldSet) -> None:
+    if gold.entry.stage:
+        lines = [DIGESTS_HEADER, *sorted(gold.digests), ""]
+        write_text(project.digests / f"{gold.name}.txt", "\n".join(lines))
+
+
+def _flatten(key: str, value: Any, joint: str = ".") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for name, part in value.items():
+            yield from _flatten(f"{key}{joint}{name}", part)
+    elif value is not None:
+        yield key, list(value) if isinstance(value, tuple) else value

@@ -1,0 +1,65 @@
+"""The files that `init` hands to a new project, among them piigate itself."""
+
+import base64
+import csv
+import hashlib
+import io
+import zipfile
+from importlib.metadata import distribution
+from pathlib import Path
+
+from piigate.files import atomic_write
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# The build copies these from the repository's top level into the wheel (see pyproject.toml).
+SHIPPED = (
+    "conftest.py",
+    "pytest.ini",
+    ".gitattributes",
+    ".github/workflows/gates.yml",
+    "gates/test_*.py",
+    "detectors/compact.py",
+    "detectors/b[01].py",
+    "detectors/opf_upstream.py",
+)
+WHEEL = "Wheel-Version: 1.0\nGenerator: piigate\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def shipped_files() -> dict[str, Path]:
+    """By path in a project. An editable install reads them from the repository."""
+    root = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
+    files = (file for pattern in SHIPPED for file in sorted(root.glob(pattern)))
+    return {file.relative_to(root).as_posix(): file for file in files}
+
+
+def write_wheel(folder: Path) -> Path:
+    """Pack the running piigate, so that CI judges with this very version and needs no index."""
+    installed = distribution("piigate")
+    stem = f"piigate-{installed.version}"
+    files = {
+        f"piigate/{file.relative_to(PACKAGE).as_posix()}": file
+        for file in sorted(PACKAGE.rglob("*"))
+        if file.is_file() and "__pycache__" not in file.parts
+    }
+    files |= {f"piigate/template/{path}": file for path, file in shipped_files().items()}
+    for file in installed.files or ():
+        in_metadata = file.parts[0] == f"{stem}.dist-info"
+        if in_metadata and file.parts[1] in ("METADATA", "entry_points.txt", "licenses"):
+            files[file.as_posix()] = Path(file.locate())
+    contents = {name: file.read_bytes() for name, file in files.items()}
+    contents[f"{stem}.dist-info/WHEEL"] = WHEEL.encode()
+    contents[f"{stem}.dist-info/RECORD"] = _record(contents, f"{stem}.dist-info/RECORD")
+    path = folder / f"{stem}-py3-none-any.whl"
+    with atomic_write(path) as output, zipfile.ZipFile(output, "w") as wheel:
+        for name, data in contents.items():
+            wheel.writestr(name, data, zipfile.ZIP_DEFLATED, 1)
+    return path
+
+
+def _record(contents: dict[str, bytes], own_name: str) -> bytes:
+    record = io.StringIO()
+    for name, data in contents.items():
+        digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
+        csv.writer(record).writerow([name, f"sha256={digest}", len(data)])
+    csv.writer(record).writerow([own_name, "", ""])
+    return record.getvalue().encode()
