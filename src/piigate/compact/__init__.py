@@ -1,0 +1,1 @@
+"""The built-in detector: a small tagger, validated patterns and repeated mentions."""

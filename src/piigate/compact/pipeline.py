@@ -1,0 +1,76 @@
+"""From texts to spans: fold, tag, apply the patterns, spread mentions, map back."""
+
+import os
+import warnings
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+
+from piigate.compact.folding import Folded, fold
+from piigate.compact.mentions import with_mentions
+from piigate.compact.model import Model
+from piigate.compact.patterns import with_patterns
+from piigate.compact.tagger import Scored, Tagged, Tagger, batches, with_caption
+from piigate.spans import Span
+
+_MOST_THREADS = 8  # the GIL lets no more be of use
+_GROUP = 100_000  # characters decoded together
+
+_Text = tuple[Folded, int]  # with the length of the caption before it
+
+
+class Pipeline:
+    def __init__(self, folder: Path) -> None:
+        model = Model.load(folder)
+        if model.dictionary != (installed := version("sudachidict-core")):
+            warnings.warn(
+                f"This model was trained with SudachiDict-core {model.dictionary}, but {installed} "
+                "is installed and splits some words differently. Run the gates again.",
+                stacklevel=2,
+            )
+        self._tagger = Tagger(model)
+
+    def __call__(self, texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[Span]]:
+        """Each text's spans, in order. The next group is scored while this one is decoded."""
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            waiting: deque[tuple[list[_Text], list[Future[Scored]]]] = deque()
+            for group in _groups(texts, captions):
+                folded = [text.text for text, _ in group]
+                waiting.append(
+                    (group, [threads.submit(self._tagger.score, b) for b in batches(folded)])
+                )
+                if len(waiting) > 1:
+                    yield from self._finish(*waiting.popleft())
+            while waiting:
+                yield from self._finish(*waiting.popleft())
+
+    def _finish(self, group: list[_Text], scored: list[Future[Scored]]) -> Iterator[list[Span]]:
+        if not scored:
+            yield from ([] for _ in group)
+            return
+        tagged = self._tagger.decode([text.text for text, _ in group], [s.result() for s in scored])
+        for one, (folded, skipped) in zip(tagged, group, strict=True):
+            one.spans = with_patterns(one)
+            one.spans = with_mentions(one)
+            yield list(self._in_original(one, folded, skipped))
+
+    def _in_original(self, tagged: Tagged, folded: Folded, skipped: int) -> Iterator[Span]:
+        for span in tagged.spans:
+            start, end = folded.original(span.start, span.end)
+            if end > skipped and span.label in self._tagger.labels:
+                yield Span(max(start - skipped, 0), end - skipped, span.label, span.confidence)
+
+
+def _groups(texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[_Text]]:
+    group: list[_Text] = []
+    size = 0
+    for text, caption in zip(texts, captions, strict=True):
+        read = with_caption(text, caption)
+        group.append((fold(read), len(read) - len(text)))
+        size += len(read) + 1
+        if size >= _GROUP:
+            yield group
+            group, size = [], 0
+    yield group
