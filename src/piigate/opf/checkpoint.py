@@ -1,0 +1,84 @@
+"""Finding and reading checkpoints in the transformers format."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+
+from piigate.bioes import class_names
+from piigate.errors import InputError
+from piigate.opf import LABEL_MAP, MODEL, REVISION
+from piigate.opf.config import Config
+from piigate.opf.network import Network
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+MODEL_TYPE = "openai_privacy_filter"
+ROPE_KEYS = {
+    "rope_type",
+    "rope_theta",
+    "factor",
+    "beta_fast",
+    "beta_slow",
+    "original_max_position_embeddings",
+}
+# Nearly all the parameters. They stay as stored, mapped from the file, and are widened on use.
+LARGE = ("embed_tokens.weight", "gate_up_proj", "down_proj")
+
+
+def find_checkpoint(model: str | Path = MODEL, revision: str | None = None) -> Path:
+    """The folder itself, or a repository's folder in the Hugging Face cache, downloaded once."""
+    if isinstance(model, Path) or Path(model).is_dir():
+        for name in FILES:
+            if not Path(model, name).is_file():
+                raise InputError(f"{model}: not an OPF checkpoint, since it has no {name}")
+        return Path(model)
+    revision = revision or (REVISION if model == MODEL else None)
+    try:
+        paths = [hf_hub_download(model, name, revision=revision) for name in FILES]
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{model} is not a folder, and could not be downloaded from Hugging Face: {error}"
+        ) from None
+    return Path(paths[0]).parent
+
+
+def head_order(id2label: Mapping[str, str]) -> tuple[list[str], list[int]]:
+    """Our names for a head's labels, and its rows in `piigate.bioes` order."""
+    rows = {name: int(row) for row, name in id2label.items()}
+    labels = [name[2:] for name in sorted(rows, key=rows.__getitem__) if name.startswith("B-")]
+    names = class_names(labels)
+    if set(names) != set(rows):
+        raise ValueError("its classes are not O with B-, I-, E- and S- for each label")
+    return [LABEL_MAP.get(label, label) for label in labels], [rows[name] for name in names]
+
+
+def load_network(folder: Path, device: str | None = None) -> Network:
+    """Read a network with every parameter frozen, onto CUDA if there is one."""
+    try:
+        settings = json.loads((folder / "config.json").read_bytes())
+        if settings["model_type"] != MODEL_TYPE:
+            raise ValueError(f"its model_type is {settings['model_type']}, not {MODEL_TYPE}")
+        config = Config.from_dict(settings)
+        rope = config.rope_parameters
+        if set(rope) - {"truncate"} != ROPE_KEYS or rope["rope_type"] != "yarn":
+            raise ValueError("its rope_parameters are not plain YaRN")
+        labels, rows = head_order(settings["id2label"])
+        weights = {
+            name: tensor if name.endswith(LARGE) else tensor.float()
+            for name, tensor in load_file(folder / "model.safetensors").items()
+        }
+        for name in ("score.weight", "score.bias"):
+            weights[name] = weights[name][rows]
+        with torch.device("meta"):
+            network = Network(config, labels)
+        network.load_state_dict(weights, assign=True)
+    except KeyError as error:
+        raise InputError(f"{folder}: not a usable OPF checkpoint: it lacks {error}") from None
+    except (IndexError, RuntimeError, SafetensorError, TypeError, ValueError) as error:
+        raise InputError(f"{folder}: not a usable OPF checkpoint: {error}") from None
+    device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+    return network.requires_grad_(False).to(device)

@@ -1,0 +1,72 @@
+"""How the network's arithmetic is spread over cores and kept independent of batching."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+# BLAS takes another kernel, which rounds differently, for fewer rows than this. The last bit can
+# tip a router's choice, and then a document's spans would depend on what it was batched with.
+MIN_ROWS = 16
+
+T = TypeVar("T")
+Map = Callable[[Callable[[Any], T], Iterable[Any]], Iterator[T]]
+
+
+@contextmanager
+def workers(device: torch.device) -> Iterator[Map[Any]]:
+    """An ordered `map`. In CPU inference it gives each of torch's threads whole tasks.
+
+    The network's matrices are too small to split well between cores. Training and CUDA use the
+    built-in `map`, and leave parallelism to torch.
+    """
+    count = torch.get_num_threads()
+    if count == 1 or device.type != "cpu" or torch.is_grad_enabled():
+        yield map
+        return
+
+    def prepare() -> None:  # both settings are per thread
+        torch.set_num_threads(1)
+        torch.set_grad_enabled(False)
+
+    pool = ThreadPoolExecutor(count, initializer=prepare)
+    torch.set_num_threads(1)
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(count)
+
+
+class FrozenAffine(torch.autograd.Function):
+    """Saves a frozen weight for the backward pass as it is stored, not widened to float32."""
+
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        ctx.save_for_backward(weight)
+        return torch.addmm(bias, rows, weight.float())
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, Tensor | None]:
+        (weight,) = ctx.saved_tensors
+        for_bias = gradient.sum(0) if ctx.needs_input_grad[2] else None
+        return gradient @ weight.float().T, None, for_bias
+
+
+def affine(rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """`rows @ weight + bias` in float32."""
+    if rows.requires_grad and not weight.requires_grad:
+        output: Tensor = FrozenAffine.apply(rows, weight, bias)  # type: ignore[no-untyped-call]
+        return output
+    if len(rows) < MIN_ROWS and not torch.is_grad_enabled():
+        return affine(F.pad(rows, (0, 0, 0, MIN_ROWS - len(rows))), weight, bias)[: len(rows)]
+    return torch.addmm(bias, rows, weight.float())
+
+
+class Linear(nn.Linear):
+    def forward(self, input: Tensor) -> Tensor:
+        return affine(input, self.weight.T, self.bias)
