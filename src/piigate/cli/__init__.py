@@ -19,6 +19,7 @@ COMMANDS = {
     "promote": "run every gate, then record a new champion",
     "detect": "find spans in a JSON Lines file",
     "score": "score a predictions file against gold",
+    "train": "train a detector from a recipe",
 }
 EPILOG = (
     "Run the gates with `pytest gates`. "

@@ -22,8 +22,7 @@ class Features:
 
     @cached_property
     def texts(self) -> dict[str, str]:
-        """Whole documents and long sentences, whatever their width and spacing."""
-        return self._index(_texts)
+        return self._index(texts_of)
 
     @cached_property
     def values(self) -> dict[str, str]:
@@ -55,7 +54,8 @@ def _sentences(text: str) -> list[str]:
     return ["".join(s.split()) for s in SENTENCE_END.split(unicodedata.normalize("NFKC", text))]
 
 
-def _texts(document: Document) -> Iterator[str]:
+def texts_of(document: Document) -> Iterator[str]:
+    """The whole text and its long sentences, whatever their width and spacing."""
     sentences = _sentences(document.text)
     yield "".join(sentences)
     yield from (sentence for sentence in sentences if len(sentence) >= SHORTEST_SENTENCE)

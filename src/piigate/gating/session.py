@@ -80,10 +80,14 @@ class GateSession:
             if gate not in self.suite.gates:
                 pytest.fail(f"piigate has no gate {gate[0]}({gate[1]!r})", pytrace=False)
             cases = [
-                pytest.param(case, id=case.id, marks=[getattr(pytest.mark, g) for g in case.groups])
+                pytest.param(case, marks=[getattr(pytest.mark, g) for g in case.groups])
                 for case in self.suite.cases(gate)
             ]
             metafunc.parametrize("case", cases)
+
+    def pytest_make_parametrize_id(self, val: object) -> str | None:
+        """Unlike `id=`, this hook leaves Japanese unescaped."""
+        return "".join(filter(str.isprintable, val.id)) if isinstance(val, Case) else None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_pycollect_makeitem(self) -> Generator[None, Any, Any]:

@@ -19,7 +19,7 @@ from piigate.project.project import CRITERIA
 from piigate.project.registry import Added, add_set
 from piigate.scoring import score
 from piigate.spans import Document
-from piigate.starter.vendoring import PACKAGE, shipped_files, write_wheel
+from piigate.starter.vendoring import PACKAGE, PROJECT_FILES, shipped_files, write_wheel
 
 SAMPLE = PACKAGE / "starter" / "sample"
 REQUIREMENTS = "gates/requirements.txt"
@@ -39,7 +39,7 @@ def init_project(
     documents = list(read_gold(source, labels=None, view=view))
     with located(source):
         criteria = _criteria(name, documents, quasi)
-    files = shipped_files() | {".gitignore": SAMPLE / "gitignore"}
+    files = shipped_files(*PROJECT_FILES) | {".gitignore": SAMPLE / "gitignore"}
     files = {k: v for k, v in files.items() if not (k in OPTIONAL and (root / k).exists())}
     own = [CRITERIA, REQUIREMENTS, "fixtures/manifest.toml", "reports/ledger.jsonl"]
     if taken := [path for path in [*own, *files] if (root / path).exists()]:

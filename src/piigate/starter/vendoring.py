@@ -12,7 +12,7 @@ from piigate.files import atomic_write
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # The build copies these from the repository's top level into the wheel (see pyproject.toml).
-SHIPPED = (
+PROJECT_FILES = (
     "conftest.py",
     "pytest.ini",
     ".gitattributes",
@@ -22,13 +22,20 @@ SHIPPED = (
     "detectors/b[01].py",
     "detectors/opf_upstream.py",
 )
+CORPUS = "training/corpus/train/*.txt"  # shipped for further training, but in no new project
 WHEEL = "Wheel-Version: 1.0\nGenerator: piigate\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def shipped_files() -> dict[str, Path]:
-    """By path in a project. An editable install reads them from the repository."""
+def shipped_path(relative: str) -> Path:
+    """A top-level path of the repository: in the wheel, or in an editable install's checkout."""
     root = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
-    files = (file for pattern in SHIPPED for file in sorted(root.glob(pattern)))
+    return root / relative
+
+
+def shipped_files(*patterns: str) -> dict[str, Path]:
+    """By their paths in the repository."""
+    root = shipped_path("")
+    files = (file for pattern in patterns for file in sorted(root.glob(pattern)))
     return {file.relative_to(root).as_posix(): file for file in files}
 
 
@@ -41,7 +48,10 @@ def write_wheel(folder: Path) -> Path:
         for file in sorted(PACKAGE.rglob("*"))
         if file.is_file() and "__pycache__" not in file.parts
     }
-    files |= {f"piigate/template/{path}": file for path, file in shipped_files().items()}
+    files |= {
+        f"piigate/template/{path}": file
+        for path, file in shipped_files(*PROJECT_FILES, CORPUS).items()
+    }
     for file in installed.files or ():
         in_metadata = file.parts[0] == f"{stem}.dist-info"
         if in_metadata and file.parts[1] in ("METADATA", "entry_points.txt", "licenses"):

@@ -1,0 +1,35 @@
+import shutil
+
+import pytest
+from workbench import Bench, gold_records, piigate, write_jsonl
+
+
+@pytest.fixture(scope="session", autouse=True)
+def clean_environment():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("PIIGATE_EXTERNAL", "PIIGATE_DEBUG", "PYTEST_ADDOPTS"):
+            patch.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def crowned(tmp_path_factory, clean_environment):
+    folder = tmp_path_factory.mktemp("crowned")
+    gold = write_jsonl(folder / "gold.jsonl", gold_records())
+    bench = Bench(folder / "project")
+    assert piigate("init", bench.root, "--from-gold", gold).status == 0
+    shutil.rmtree(bench.root / "vendor")
+    bench.detector("first", misses=[1, 2], predict=False)
+    bench.run("promote", "first")
+    return bench
+
+
+@pytest.fixture
+def bench(crowned, tmp_path):
+    """A project with a private set, `gold`, and a champion, `first`, that misses two names."""
+    return Bench(shutil.copytree(crowned.root, tmp_path / "project"))
+
+
+@pytest.fixture(params=[(), ("-n", "2")], ids=["serial", "xdist"])
+def workers(request):
+    return request.param

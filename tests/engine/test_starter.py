@@ -1,0 +1,73 @@
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import msgspec
+from hatchling.builders.wheel import WheelBuilder
+from workbench import Bench, piigate, record, write_jsonl
+
+from piigate.project import Project
+from piigate.project.criteria import Criteria
+
+REPOSITORY = Path(__file__).parents[2]
+WORKFLOW = ".github/workflows/gates.yml"
+
+
+def test_a_new_project_runs_at_once_on_the_default_criteria(tmp_path):
+    bench = Bench(tmp_path / "new")
+    assert piigate("init", bench.root).status == 0
+    run = bench.gates("--live")
+    assert run.passed
+    assert not run.failed
+    assert "no champion" in run.output
+    criteria = Project(bench.root).criteria
+    workflow = msgspec.structs.replace(criteria.workflow, sets=())
+    assert msgspec.structs.replace(criteria, workflow=workflow) == Criteria(
+        version=1, lines=criteria.lines
+    )
+
+
+def test_init_from_a_built_wheel_equals_init_from_the_repository(tmp_path):
+    [built] = WheelBuilder(str(REPOSITORY)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(built) as wheel:
+        wheel.extractall(tmp_path / "site")
+    subprocess.run(
+        [sys.executable, "-m", "piigate", "init", "from-wheel"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
+        check=True,
+    )
+    piigate("init", tmp_path / "from-source")
+
+    def contents(root):
+        files = {str(path.relative_to(root)): data for path, data in Bench(root).files().items()}
+        [vendored] = (root / "vendor").iterdir()
+        assert f"./vendor/{vendored.name}" in (root / "gates" / "requirements.txt").read_text()
+        with zipfile.ZipFile(vendored) as wheel:
+            packed = {name for name in wheel.namelist() if name.startswith("piigate/")}
+        return packed, {k: v for k, v in files.items() if not k.startswith(("vendor", "reports"))}
+
+    packed, files = contents(tmp_path / "from-wheel")
+    assert (packed, files) == contents(tmp_path / "from-source")
+    assert files[str(Path(WORKFLOW))] == (REPOSITORY / WORKFLOW).read_bytes()
+    assert "piigate/template/gates/test_floor.py" in packed
+    assert any(name.startswith("piigate/template/training/corpus/train/") for name in packed)
+
+
+def test_own_labels_and_the_gates_that_fit_them(tmp_path):
+    dense = record("a", "{NAME:甲}" * 9 + "{WARD:乙}{DATE:丙}")
+    gold = write_jsonl(tmp_path / "gold.jsonl", [dense])
+    assert piigate("init", tmp_path / "new", "--from-gold", gold, "--quasi", "WARD").status == 0
+    project = Project(tmp_path / "new")
+    assert (project.scheme.direct, project.scheme.quasi) == (("NAME",), ("DATE", "WARD"))
+    assert project.criteria.workflow.sets == ()  # perfect predictions would save only 0.41
+    assert not project.set("gold").entry.shareable
+
+
+def test_init_overwrites_nothing_and_writes_nothing_from_bad_gold(tmp_path):
+    (tmp_path / "conftest.py").write_text("mine")
+    assert "conftest.py exists" in piigate("init", tmp_path).output
+    assert piigate("init", tmp_path / "new", "--from-gold", tmp_path / "conftest.py").status == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["conftest.py"]
