@@ -50,7 +50,7 @@ def ours() -> dict[str, Runner]:
 def theirs(batches: tuple[int, ...]) -> dict[str, Runner]:
     import transformers
 
-    transformers.logging.disable_progress_bar()
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     folder = find_checkpoint()
     tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
     model = transformers.AutoModelForTokenClassification.from_pretrained(
@@ -73,7 +73,7 @@ def theirs(batches: tuple[int, ...]) -> dict[str, Runner]:
 
 
 def measure(load: Callable[[], dict[str, Runner]], texts: list[str]) -> list[Result]:
-    results = []
+    results: list[Result] = []
     for setting, run in load().items():
         if not results:  # untimed: brings the weights in from disk
             run([text[:60] for text in texts[:32]])

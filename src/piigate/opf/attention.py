@@ -37,7 +37,7 @@ def rotary_embeddings(config: Config, positions: Tensor) -> Tensor:
 
 
 def rotate(heads: Tensor, rotations: Tensor) -> Tensor:
-    pairs = torch.view_as_complex(heads.unflatten(-1, (-1, 2)))
+    pairs = torch.view_as_complex(torch.unflatten(heads, -1, (-1, 2)))
     return torch.view_as_real(pairs * rotations).flatten(-2)
 
 

@@ -37,20 +37,20 @@ class Encoder(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
         self.config = config
-        table = torch.empty(config.vocab_size, config.hidden_size)
-        self.embed_tokens = nn.Embedding(*table.shape, _weight=table)
+        table = torch.empty(config.vocab_size, config.hidden_size)  # skips a slow initialisation
+        self.embed_tokens = nn.Embedding(config.vocab_size, config.hidden_size, _weight=table)
         self.layers = nn.ModuleList(Layer(config) for _ in range(config.num_hidden_layers))
         self.norm = nn.RMSNorm(config.hidden_size, config.rms_norm_eps)
 
     def forward(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
-        hidden: Tensor = self.embed_tokens(ids).float()
+        hidden = self.embed_tokens(ids).float()
         if len(ids):
             with workers(ids.device) as run:
                 blocks = plan_blocks(self.config, lengths, ids.device)
                 for layer in self.layers:
                     hidden = layer(hidden, blocks, run)
-        hidden = self.norm(hidden)
-        return hidden
+        output: Tensor = self.norm(hidden)
+        return output
 
 
 class Network(nn.Module):

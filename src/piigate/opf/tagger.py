@@ -12,16 +12,14 @@ from piigate.opf.tokenizer import Tokenizer, Tokens
 from piigate.spans import Span
 
 PACK = 16_384  # tokens per forward pass, which bounds the network's memory
+LOOKAHEAD = 1_024  # tokens that decoding sees past a span before settling it, in a long text
 
 T = TypeVar("T")
 
 
 class Window(NamedTuple):
-    """The network reads `ids`. Its logits from row `skip` on fill `target`."""
-
     ids: torch.Tensor
-    skip: int
-    target: Scores
+    kept: slice  # the rest is context
 
 
 def packs(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
@@ -49,34 +47,30 @@ class Tagger:
         tokenized = ((text, self.tokenizer(text)) for text in texts)
         for batch in packs(tokenized, lambda pair: len(pair[1].ids) or 1, self.pack):
             distinct = dict(batch)
-            lengths = [len(tokens.ids) for tokens in distinct.values()]
-            paths = viterbi(self.logits(list(distinct.values())), lengths)
+            paths = self._paths(list(distinct.values()))
             spans = {
                 text: self._spans(text, tokens, path)
-                for (text, tokens), path in zip(
-                    distinct.items(), np.split(paths, np.cumsum(lengths)[:-1]), strict=True
-                )
+                for (text, tokens), path in zip(distinct.items(), paths, strict=True)
             }
             yield from (list(spans[text]) for text, _ in batch)
 
-    @torch.no_grad()
     def logits(self, documents: list[Tokens]) -> Scores:
         """One row per token, as if each document had been read whole and alone."""
-        lengths = [len(tokens.ids) for tokens in documents]
-        logits = np.empty((sum(lengths), self.network.score.out_features), np.float32)
-        windows = (
-            window
-            for tokens, end in zip(documents, np.cumsum(lengths), strict=True)
-            for window in self._windows(tokens, logits[end - len(tokens.ids) : end])
-        )
+        return np.concatenate([self._no_rows(), *self._run(documents)])
+
+    def _no_rows(self) -> Scores:
+        return np.empty((0, self.network.score.out_features), np.float32)
+
+    @torch.no_grad()
+    def _run(self, documents: list[Tokens]) -> Iterator[Scores]:
+        windows = (window for tokens in documents for window in self._windows(tokens))
         for pack in packs(windows, lambda window: len(window.ids), self.pack):
             sizes = [len(window.ids) for window in pack]
             ids = torch.cat([window.ids for window in pack]).to(self.network.device)
             for window, rows in zip(pack, self.network(ids, sizes).cpu().split(sizes), strict=True):
-                window.target[:] = rows[window.skip : window.skip + len(window.target)].numpy()
-        return logits
+                yield rows[window.kept].numpy()
 
-    def _windows(self, tokens: Tokens, logits: Scores) -> Iterator[Window]:
+    def _windows(self, tokens: Tokens) -> Iterator[Window]:
         """Each kept row has the network's whole reach on both sides, so seams change nothing."""
         ids, reach = torch.from_numpy(tokens.ids), self.network.config.reach
         done = 0
@@ -84,8 +78,28 @@ class Tagger:
             start = max(0, done - reach)
             end = start + self.pack
             until = len(ids) if end >= len(ids) else end - reach
-            yield Window(ids[start:end], done - start, logits[done:until])
+            yield Window(ids[start:end], slice(done - start, until - start))
             done = until
+
+    def _paths(self, documents: list[Tokens]) -> list[Indices]:
+        lengths = [len(tokens.ids) for tokens in documents]
+        if lengths[0] > self.pack:  # so it is alone in its batch
+            return [self._long_path(documents[0])]
+        return np.split(viterbi(self.logits(documents), lengths), np.cumsum(lengths)[:-1])
+
+    def _long_path(self, tokens: Tokens) -> Indices:
+        """Decode as the windows arrive, dropping the logits of what is settled."""
+        settled: list[Indices] = []
+        pending, rest = self._no_rows(), np.empty(0, np.intp)
+        for rows in self._run([tokens]):
+            pending = np.concatenate([pending, rows])
+            path = viterbi(pending, [len(pending)])
+            starts, ends, _ = spans_of(path)
+            cut = max(0, len(path) - LOOKAHEAD)
+            cut = starts[ends > cut].min(initial=cut)  # never inside a span
+            settled.append(path[:cut].copy())
+            pending, rest = pending[cut:], path[cut:]
+        return np.concatenate([*settled, rest])
 
     def _spans(self, text: str, tokens: Tokens, path: Indices) -> list[Span]:
         spans = []

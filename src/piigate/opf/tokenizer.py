@@ -1,6 +1,8 @@
 """Text to token ids, with the characters that each token covers."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +13,25 @@ from numpy.typing import NDArray
 from piigate.errors import InputError
 
 SURROGATE = re.compile("[\ud800-\udfff]")
+PIECE = 50_000  # characters encoded at once; the library takes some 400 bytes for each token
+# OPF's pre-tokenizer always splits between a letter or digit and one of these marks.
+BREAK = re.compile(r"(?<=[^\W_])[、。,. \t\r\n]")
 
 
 class Tokens(NamedTuple):
     ids: NDArray[np.int64]
     offsets: NDArray[np.int64]  # (start, end); tokens that share a character's bytes overlap
+
+
+def cuts(text: str) -> Iterator[int]:
+    """Both ends, and places between at which cutting leaves the tokens as they are."""
+    at = 0
+    yield at
+    while len(text) - at > 2 * PIECE:
+        found = BREAK.search(text, at + PIECE, at + 2 * PIECE)
+        at = found.start() if found else at + 2 * PIECE  # an unbroken run may tokenize otherwise
+        yield at
+    yield len(text)
 
 
 class Tokenizer:
@@ -29,6 +45,11 @@ class Tokenizer:
         self._inner.no_padding()
 
     def __call__(self, text: str) -> Tokens:
-        encoding = self._inner.encode(SURROGATE.sub("\ufffd", text), add_special_tokens=False)
+        pieces = [self._encode(text, start, end) for start, end in pairwise(cuts(text))]
+        return Tokens(*map(np.concatenate, zip(*pieces, strict=True)))
+
+    def _encode(self, text: str, start: int, end: int) -> Tokens:
+        piece = SURROGATE.sub("\ufffd", text[start:end])
+        encoding = self._inner.encode(piece, add_special_tokens=False)
         offsets = np.array(encoding.offsets, np.int64).reshape(-1, 2)
-        return Tokens(np.array(encoding.ids, np.int64), offsets)
+        return Tokens(np.array(encoding.ids, np.int64), offsets + start)
