@@ -4,23 +4,27 @@ import pytest
 from workbench import Bench, gold_records, piigate, write_jsonl
 
 
-@pytest.fixture(scope="session", autouse=True)
-def clean_environment():
-    with pytest.MonkeyPatch.context() as patch:
-        for name in ("PIIGATE_EXTERNAL", "PIIGATE_DEBUG", "PYTEST_ADDOPTS"):
-            patch.delenv(name, raising=False)
-        yield
+def clean(patch):
+    for name in ("PIIGATE_EXTERNAL", "PIIGATE_DEBUG", "PYTEST_ADDOPTS"):
+        patch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch):
+    clean(monkeypatch)
 
 
 @pytest.fixture(scope="session")
-def crowned(tmp_path_factory, clean_environment):
+def crowned(tmp_path_factory):
     folder = tmp_path_factory.mktemp("crowned")
     gold = write_jsonl(folder / "gold.jsonl", gold_records())
     bench = Bench(folder / "project")
-    assert piigate("init", bench.root, "--from-gold", gold).status == 0
-    shutil.rmtree(bench.root / "vendor")
-    bench.detector("first", misses=[1, 2], predict=False)
-    bench.run("promote", "first")
+    with pytest.MonkeyPatch.context() as patch:
+        clean(patch)
+        assert piigate("init", bench.root, "--from-gold", gold).status == 0
+        shutil.rmtree(bench.root / "vendor")
+        bench.detector("first", misses=[1, 2], predict=False)
+        bench.run("promote", "first")
     return bench
 
 

@@ -53,6 +53,7 @@ def spoilt(**fields):
         (spoilt(spans=[[2, 2, "PERSON"]]), "empty"),
         (spoilt(spans=[[2, "髙橋", "PERSON"]]), "whole-number"),
         (spoilt(spans=[[2, 4, "PER"]]), "unknown label 'PER'"),
+        (spoilt(spans={"髙橋": [[2, 4]]}), "unknown label at 2-4"),
         (spoilt(spans=[[2, 4, "ID"], [0, 3, "AGE"]]), "gold spans overlap"),
         (spoilt(spans=[GOOD["spans"][0] | {"text": "橋様"}]), "code points"),
         (spoilt(spans=None, entities=[]), 'no "spans" field'),
@@ -70,6 +71,15 @@ def test_bad_gold_gets_one_message_with_file_line_and_cause(tmp_path, line, caus
     assert message.startswith(f"piigate: {gold}, line 2")
     assert cause in message
     assert "髙橋" not in message
+
+
+def test_markup_typed_in_full_width_is_never_taken_for_plain_text(tmp_path):
+    path = tmp_path / "a.txt"
+    path.write_text("%%% a\n上の{PERSON：髙橋}\n%%% b\n｛PERSON：髙橋｝", encoding="utf-8")
+    documents = read_gold(path)
+    assert next(documents).spans == SPANS
+    with pytest.raises(InputError, match=r"line 3: .* full-width braces"):
+        next(documents)
 
 
 def test_an_endless_line_is_refused(tmp_path, monkeypatch):

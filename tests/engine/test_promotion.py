@@ -4,6 +4,7 @@ import pytest
 from workbench import NAMES, edit, gold_records, record, write_jsonl
 
 from piigate.project import Project
+from piigate.project.ledger import Ledger
 
 ACCEPT = ("-m", "snapshot", "--candidate", "next", "--snapshot-update")
 
@@ -237,3 +238,30 @@ def test_a_predictions_file_is_a_detector(bench, tmp_path):
     records[0]["text"] += "追記"
     bench.add("gold", records)
     assert "for another text" in bench.run("predict", "next", status=2)
+
+
+def test_a_set_with_no_gate_for_a_first_champion_is_frozen_too(bench):
+    bench.add("wiki", gold_records()[:2], "--role", "other-domain")
+    bench.criteria("[floor]", '[lines.b]\nbaseline = "none"\ndetectors = ["b*"]\n[floor]')
+    bench.detector("b1", predict=False)
+    bench.run("promote", "b1")
+    assert bench.ledger[-1]["frozen"].keys() == {"gold", "wiki"}
+
+
+def test_an_interrupted_promotion_changes_nothing_and_can_be_rerun(bench, monkeypatch):
+    def fail(*_):
+        raise OSError("No space left on device")
+
+    bench.criteria("[floor]", '[lines.b]\nbaseline = "none"\ndetectors = ["b*"]\n[floor]')
+    bench.detector("b1")
+    with monkeypatch.context() as patch:
+        patch.setattr(Ledger, "append", fail)
+        bench.run("promote", "b1", status=2)
+    assert "b" not in Project(bench.root).ledger.champions
+    bench.run("promote", "b1")
+
+
+def test_a_champion_cannot_be_forgotten_with_the_ledger(bench):
+    (bench.root / "reports" / "ledger.jsonl").unlink()
+    bench.run("amend", "--reason", "a test")
+    assert bench.gates().failed_gates == {"test_line_has_its_baseline"}

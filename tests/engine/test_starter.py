@@ -57,11 +57,11 @@ def test_init_from_a_built_wheel_equals_init_from_the_repository(tmp_path):
 
 
 def test_own_labels_and_the_gates_that_fit_them(tmp_path):
-    dense = record("a", "{NAME:甲}" * 9 + "{WARD:乙}{DATE:丙}")
+    dense = record("a", "{NAME:甲}" * 9 + "{URL:乙}{DATE:丙}")
     gold = write_jsonl(tmp_path / "gold.jsonl", [dense])
-    assert piigate("init", tmp_path / "new", "--from-gold", gold, "--quasi", "WARD").status == 0
+    assert piigate("init", tmp_path / "new", "--from-gold", gold, "--quasi", "URL").status == 0
     project = Project(tmp_path / "new")
-    assert (project.scheme.direct, project.scheme.quasi) == (("NAME",), ("DATE", "WARD"))
+    assert (project.scheme.direct, project.scheme.quasi) == (("NAME",), ("DATE", "URL"))
     assert project.criteria.workflow.sets == ()  # perfect predictions would save only 0.41
     assert not project.set("gold").entry.shareable
 

@@ -63,7 +63,7 @@ def open_output(path: Path | None, source: Path) -> Iterator[BinaryIO]:
     """
     stdout = sys.stdout.buffer
     with redirect_stdout(sys.stderr):
-        if path is None or path == STANDARD_STREAM:
+        if path is None or path in (STANDARD_STREAM, Path("/dev/stdout")):
             yield stdout
         elif path.exists() and source.exists() and path.samefile(source):
             raise InputError(f"the output {path} would replace the input; choose another name")

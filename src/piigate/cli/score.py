@@ -1,4 +1,4 @@
-"""Score a predictions file against gold. Works outside a project."""
+"""Score a predictions file against gold. Outside a project, the labels are the default ten."""
 
 import argparse
 import json
@@ -8,6 +8,7 @@ from piigate.cli import options
 from piigate.errors import InputError
 from piigate.formats import View, read_gold, read_predictions
 from piigate.labels import DEFAULT_SCHEME, LabelScheme
+from piigate.project import Project
 from piigate.scoring import score, tables
 
 
@@ -46,4 +47,8 @@ def run(args: argparse.Namespace) -> None:
 def _labels(args: argparse.Namespace) -> LabelScheme:
     if args.direct or args.quasi:
         return LabelScheme(args.direct or (), args.quasi or ())
-    return DEFAULT_SCHEME
+    try:
+        project = Project.find()
+    except InputError:
+        return DEFAULT_SCHEME
+    return project.scheme

@@ -127,7 +127,7 @@ def _document(record: jsonl.Record, view: View) -> Document:
 
 
 def _checked(document: Document, name: str, view: View, labels: Collection[str] | None) -> Document:
-    spans, unscored = map_labels(document.spans, view.label_map, labels)
+    spans, unscored = map_labels(document.spans, view.label_map, labels, document.text)
     for first, second in pairwise(spans):
         if second.start < first.end:
             raise ValueError(

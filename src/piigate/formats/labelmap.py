@@ -8,7 +8,7 @@ DROP = "drop"  # as if the span were not there
 UNSCORED = "unscored"  # a prediction there is neither right nor wrong
 OTHERS = "*"  # every label that is neither mapped nor known
 
-# Understood without a map: OpenAI Privacy Filter's categories, and the two it adds to ours.
+# Understood without a map: OpenAI Privacy Filter's categories.
 BUILT_IN = {
     "private_person": "PERSON",
     "private_address": "ADDRESS",
@@ -16,16 +16,25 @@ BUILT_IN = {
     "private_email": "EMAIL",
     "private_date": "DATE",
     "account_number": "ID",
-    **dict.fromkeys(["private_url", "secret", "URL", "SECRET"], DROP),
+    "private_url": DROP,
+    "secret": DROP,
 }
 
 
+def for_predictions(known: Collection[str], extra: Iterable[str] = ()) -> dict[str, str]:
+    """Drops what a detector may find for masking's sake although the project does not score it."""
+    return {label: DROP for label in ("URL", "SECRET", *extra) if label not in known}
+
+
 def map_labels(
-    spans: Iterable[Span], label_map: Mapping[str, str], known: Collection[str] | None
+    spans: Iterable[Span],
+    label_map: Mapping[str, str],
+    known: Collection[str] | None,
+    text: str = "",
 ) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
     """The spans to score and the regions to leave unscored, each in order.
 
-    With `known` as None, every label is accepted.
+    With `known` as None, every label is accepted. No error quotes a label found in `text`.
     """
     scored, unscored = [], []
     for span in spans:
@@ -33,14 +42,16 @@ def map_labels(
         if label is None and known is not None and span.label in known:
             label = span.label
         label = label or BUILT_IN.get(span.label) or label_map.get(OTHERS, span.label)
+        if label == DROP:
+            continue
         if label == UNSCORED:
             unscored.append(span)
         elif known is None or label in known:
-            if label != DROP:
-                scored.append(span if label == span.label else span._replace(label=label))
-        elif label != DROP:
+            scored.append(span if label == span.label else span._replace(label=label))
+        else:
+            shown = f"at {span.start}-{span.end}" if label in text else repr(label[:40])
             raise ValueError(
-                f"unknown label {label[:40]!r}; the labels are {', '.join(known)}. "
+                f"unknown label {shown}; the labels are {', '.join(known)}. "
                 "Map it with --map LABEL=OURS, or --map LABEL=drop."
             )
     return tuple(sorted(scored, key=_position)), tuple(sorted(unscored, key=_position))

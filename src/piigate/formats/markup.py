@@ -7,7 +7,11 @@ from piigate.errors import InputError
 from piigate.spans import Document, Span
 
 HEADER = re.compile(r"^%%% (.*)\n?", re.MULTILINE)
-MARK = re.compile(r"\\(?P<literal>\{)|\{(?P<label>[A-Z][A-Z_]*):(?:(?P<value>[^{}]+)\})?")
+MARK = re.compile(  # a Japanese keyboard may give the colon or the braces in full width
+    r"\\(?P<literal>[{｛])"
+    r"|\{(?P<label>[A-Z][A-Z_]*)[:：](?:(?P<value>[^{}]+)\})?"
+    r"|｛[A-Z][A-Z_]*[:：]"
+)
 
 
 def parse_inline(marked: str) -> tuple[str, tuple[Span, ...]]:
@@ -19,7 +23,7 @@ def parse_inline(marked: str) -> tuple[str, tuple[Span, ...]]:
         nonlocal removed
         kept = match["literal"] or match["value"]
         if kept is None:
-            raise ValueError("a span is empty, nested or not closed with }")
+            raise ValueError("a span is empty, nested, in full-width braces or not closed with }")
         if match["label"]:
             start = match.start() - removed
             spans.append(Span(start, start + len(kept), match["label"]))

@@ -7,7 +7,7 @@ from pathlib import Path
 from piigate.errors import InputError
 from piigate.formats import jsonl
 from piigate.formats.gold import WHOLE_FILE, View
-from piigate.formats.labelmap import map_labels
+from piigate.formats.labelmap import for_predictions, map_labels
 from piigate.hashing import short_hash
 from piigate.labels import LABELS
 from piigate.spans import Document, Span
@@ -33,6 +33,7 @@ def read_predictions(
     """
     if records is None:
         records = jsonl.read_records(Path(path), view.encoding)
+    label_map = {**for_predictions(labels), **view.label_map}
     found: dict[int, list[Span]] = {}
     for line, record, index in _join(path, records, documents):
         document = documents[index]
@@ -46,7 +47,7 @@ def read_predictions(
             spans = jsonl.spans_field(record, document.text)
             if spans is None:
                 raise ValueError('no "spans" field; a document with no finding has "spans": []')
-            found[index] = list(map_labels(spans, view.label_map, labels)[0])
+            found[index] = list(map_labels(spans, label_map, labels, document.text)[0])
         except ValueError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
     if missing := [doc.id for index, doc in enumerate(documents) if index not in found]:

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -123,8 +123,11 @@ class Contract:
         return Outcome([], sum(map(len, self._found)))  # the call itself checks every span
 
     def _cache(self) -> Outcome:
-        cached = [self.live.predictions(result.gold, [row])[0] for result, row in self._sample]
-        return self._compare(cached, "cached", "live")
+        rows = defaultdict(list)
+        for result, row in self._sample:
+            rows[result].append(row)
+        cached = {result: iter(result.predictions(self.live, rows[result])) for result in rows}
+        return self._compare([next(cached[r]) for r, _ in self._sample], "cached", "live")
 
     def _batches(self) -> Outcome:
         documents = self._documents[:REORDERED]

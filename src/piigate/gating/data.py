@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from itertools import combinations
+from pathlib import Path
 
 from piigate.errors import InputError
 from piigate.gating.case import Check
@@ -10,7 +11,7 @@ from piigate.gating.figures import Figure, faults
 from piigate.gating.separation import Features
 from piigate.project import GoldSet, Project, terms
 from piigate.project.manifest import SCORED, Stage
-from piigate.project.sources import line_baseline
+from piigate.project.sources import PENDING, line_baseline
 
 Cases = Iterator[Check]
 APART = "Take it out of the set that is trained on or generated, and run piigate add again."
@@ -80,7 +81,8 @@ class DataCases:
         line_baseline(self.project, line)
         unknown = []
         if line not in self.project.ledger.champions:
-            unknown = [folder.name for folder in (self.project.champions / line).glob("*")]
+            folders = filter(Path.is_dir, (self.project.champions / line).glob("*"))
+            unknown = [folder.name for folder in folders if not (folder / PENDING).exists()]
         advice = "Restore the ledger with: git restore reports/ledger.jsonl"
         return faults(f"line {line}", "frozen champions missing from the ledger", unknown, advice)
 

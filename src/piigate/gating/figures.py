@@ -15,7 +15,7 @@ WORDS = {">=": "at least", "<=": "at most", "==": "exactly"}
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Figure:
-    """Compares like a number. An undefined one (None) fails every comparison."""
+    """Compares like a number. An undefined one (None) meets no fixed bound."""
 
     owner: str  # "b1 on field"
     name: str  # "PERSON recall"
@@ -61,10 +61,11 @@ class Figure:
         return f"{show(self.value)} ({self.detail})" if self.detail else show(self.value)
 
     def _holds(self, compare: Callable[[float, float], bool], other: "Figure | float") -> bool:
-        if isinstance(other, Figure):
-            return other.value is not None and self._holds(compare, other.value + other.slack)
+        value = self.value
+        if isinstance(other, Figure):  # a detector that masks nothing over-redacts nothing
+            value, other = value or 0, (other.value or 0) + other.slack
         # Rounded, so that a figure exactly at its bound does not fail by a float's last bit.
-        return self.value is not None and compare(round(self.value, 12), round(other, 12))
+        return value is not None and compare(round(value, 12), round(other, 12))
 
 
 def faults(owner: str, name: str, found: Sequence[str], advice: str = "") -> Figure:

@@ -75,14 +75,10 @@ class Measures:
 
     @property
     def over_redaction(self) -> Figure:
-        """To mask nothing is to over-redact nothing: the floors judge such a detector."""
-        ratio = self.scores.over_redaction(self.labels)
-        return Figure(
-            self.owner,
+        return self._ratio(
             "over-redaction",
-            ratio.value or 0.0,
+            self.scores.over_redaction(self.labels),
             lambda: self._list("masks too much", self.scores.over_redacted(self.labels)),
-            f"{ratio.part:,} / {ratio.whole:,}",
         )
 
     @property

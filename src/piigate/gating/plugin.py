@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-CRITERIA = "gates/criteria.toml"
+CRITERIA = "gates/criteria.toml"  # not imported, so that other runs load none of the engine
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -12,7 +12,6 @@ from typing import Any
 
 import msgspec
 
-from piigate.files import write_text
 from piigate.gating.listing import changes_on
 from piigate.gating.outcomes import Outcome
 from piigate.gating.suite import Suite
@@ -20,6 +19,7 @@ from piigate.gating.trial import Trial
 from piigate.hashing import hash_value
 from piigate.project import Project, sources, terms
 from piigate.project.cache import cache_text
+from piigate.project.criteria import NO_BASELINE
 from piigate.project.ledger import Promotion, Refusal
 from piigate.project.manifest import COMPARED, Stage
 from piigate.scoring.changes import count_kinds
@@ -66,7 +66,11 @@ def promote(root: Path, name: str) -> Decision:
             "line": line,
             "detector": name,
             "fingerprint": judged_on[0],
-            "baseline": champion.detector if champion else None if starting == "none" else starting,
+            "baseline": champion.detector
+            if champion
+            else None
+            if starting == NO_BASELINE
+            else starting,
             "criteria": hash_value(msgspec.to_builtins(project.criteria))[:16],
             "labels": hash_value(project.scheme.named)[:16],
             "sets": {o.set: project.sets[o.set].entry.sha256[:16] for o in outcomes if o.set},
@@ -134,10 +138,10 @@ def _reason(project: Project, fault: Outcome) -> str:
 
 
 def _crown(trial: Trial, attempt: dict[str, Any], gates: int) -> Promotion:
-    """Freeze the predictions in a new folder. The ledger's line is what makes them count."""
     project, candidate = trial.project, trial.candidate
     files = {}
     for result in trial.results:
+        candidate.fill(result.gold)  # a set on which no gate applied to it binds its successors
         found = candidate.predictions(result.gold, result.rows)
         predictions = dict(zip(result.gold.keys, found, strict=True))
         files[result.gold.name] = cache_text(candidate.fingerprint, predictions)
@@ -150,9 +154,5 @@ def _crown(trial: Trial, attempt: dict[str, Any], gates: int) -> Promotion:
         frozen={name: hashlib.sha256(t.encode()).hexdigest()[:16] for name, t in files.items()},
         span_changes=count_kinds([change for result in compared for change in changes_on(result)]),
     )
-    champion = sources.Champion(project, record)
-    for name, text in files.items():
-        write_text(champion.folder / f"{name}.txt", text)
-    project.ledger.append(record)
-    champion.remove_predecessors()
+    sources.Champion(project, record).install(files)
     return record

@@ -152,11 +152,12 @@ class GateSession:
             item.session.shouldfail = "the funnel stops at the first stage that fails"
         return result
 
-    def pytest_sessionfinish(self) -> None:
-        if self.worker or not (self.outcomes or self.option.funnel):
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        if self.worker or self.option.collectonly:
             return
         outcomes = sorted(self.outcomes.values(), key=lambda outcome: outcome.position)
-        self.summary = summarise(self.suite, outcomes, failures=self.lists_failures)
+        ended = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+        self.summary = summarise(self.suite, outcomes, ended=ended, failures=self.lists_failures)
         if self.option.funnel:
             results = {"outcomes": [asdict(o) for o in outcomes], "summary": self.summary}
             write_text(self.option.funnel, json.dumps(results))

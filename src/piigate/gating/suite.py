@@ -76,13 +76,12 @@ class Suite:
     @cached_property
     def _entrants(self) -> tuple[list[Trial], list[Unjudgeable]]:
         """The trials, and the detectors for which there can be none."""
-        entrants: dict[str, sources.Champion | None] = {self.candidate or "": None}
-        if not self.candidate:
-            entrants = {c.name: c for c in sources.champions(self.project).values()}
+        champions = [(c.name, c) for c in sources.champions(self.project).values()]
+        entrants = [(self.candidate, None)] if self.candidate else champions
         if self.baseline and not entrants:
             raise InputError("there is no champion to compare with --baseline; add --candidate")
         trials, problems = [], []
-        for name, standing in entrants.items():
+        for name, standing in entrants:
             try:
                 trials.append(self._trial(name, standing))
             except InputError as error:

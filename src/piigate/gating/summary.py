@@ -24,7 +24,8 @@ SETS_PER_TABLE = 3
 DETAILED, LISTED = 4, 12  # failures shown with their spans, and shown at all
 
 
-def summarise(suite: Suite, outcomes: list[Outcome], *, failures: bool = True) -> str:
+def summarise(suite: Suite, outcomes: list[Outcome], *, ended: bool, failures: bool) -> str:
+    """`ended` is false if the run was interrupted or selected no gate."""
     blocks: list[str] = []
     notes: list[str] = []
     with suppress(InputError):  # what is wrong with the project has failed a gate already
@@ -35,7 +36,8 @@ def summarise(suite: Suite, outcomes: list[Outcome], *, failures: bool = True) -
             notes += _trial_notes(suite, trial)
     if failures:
         blocks.append("\n".join(_failures(outcomes)))
-    blocks += ["\n".join(f"* {note}" for note in notes), _stages(outcomes), _verdict(outcomes)]
+    verdict = _verdict(outcomes) if ended else "No verdict: the gates did not run to their end."
+    blocks += ["\n".join(f"* {note}" for note in notes), _stages(outcomes), verdict]
     return "\n\n".join(filter(None, blocks))
 
 

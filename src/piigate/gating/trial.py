@@ -11,7 +11,7 @@ from piigate.project import GoldSet, Project
 from piigate.project.manifest import Stage
 from piigate.project.sources import Champion, Source
 from piigate.scoring import Scores, score
-from piigate.spans import Document
+from piigate.spans import Document, Span
 
 
 @dataclass(eq=False, repr=False)
@@ -90,10 +90,13 @@ class Result:
             raise InputError(scores)
         return scores
 
-    def _score(self, source: Source) -> Scores:
+    def predictions(self, source: Source, rows: Sequence[int]) -> list[Sequence[Span]]:
         if self.trial.predict:
             source.fill(self.gold, self.trial.predict)
-        predictions = source.predictions(self.gold, self.rows)
+        return source.predictions(self.gold, rows)
+
+    def _score(self, source: Source) -> Scores:
+        predictions = self.predictions(source, self.rows)
         if self.gold.entry.labels:
             labels = self.gold.labels
             predictions = [[s for s in spans if s.label in labels] for spans in predictions]

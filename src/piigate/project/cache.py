@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from piigate.errors import InputError, check_version
@@ -52,6 +53,7 @@ def _lines(items: Iterable[tuple[str, Sequence[Span]]]) -> str:
     )
 
 
+@lru_cache(maxsize=1 << 16)  # most spans recur in a large set, and can share one object
 def _span(field: str) -> Span:
     offsets, label = field.split(":")
     start, end = offsets.split("-")

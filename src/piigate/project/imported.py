@@ -8,7 +8,7 @@ from pathlib import Path
 from piigate.errors import InputError, located
 from piigate.files import atomic_write
 from piigate.formats import View, jsonl, read_predictions
-from piigate.formats.labelmap import map_labels
+from piigate.formats.labelmap import for_predictions, map_labels
 from piigate.hashing import hash_file
 from piigate.progress import Progress, silent
 from piigate.project.project import Project
@@ -34,9 +34,10 @@ class PredictionsFile:
     def labels(self) -> tuple[str, ...]:
         """Those that it uses."""
         known, used = self.project.scheme.all, set()
+        foreign = for_predictions(known)
         for line, record in self._records:
             with located(f"{self.path}, line {line}"):
-                spans = map_labels(jsonl.spans_field(record, None) or (), {}, known)[0]
+                spans = map_labels(jsonl.spans_field(record, None) or (), foreign, known)[0]
             used |= {span.label for span in spans}
         return tuple(label for label in known if label in used)
 

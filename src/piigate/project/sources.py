@@ -1,14 +1,15 @@
 """Where a set's predictions come from: a detector's cache, a file, or a champion's frozen copy."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
 from piigate.detection import BATCH_CHARACTERS, Detector, batched, load_detector
 from piigate.errors import InputError, located
-from piigate.formats.labelmap import DROP, map_labels
+from piigate.files import write_text
+from piigate.formats.labelmap import for_predictions, map_labels
 from piigate.hashing import hash_file, hash_value
 from piigate.progress import Progress, silent
 from piigate.project.cache import Predictions, append_cache, read_cache, write_cache
@@ -22,6 +23,7 @@ from piigate.spans import Document, Span
 
 # Batches start small and double, so an interrupted run loses little.
 FIRST_BATCH, HEAVY_BATCH = 500, 20_000
+PENDING = "pending"  # marks what an interrupted promotion left behind
 
 
 class Source(Protocol):
@@ -138,7 +140,7 @@ class Cached:
         """Live predictions, as the cache would hold them."""
         found = self.detector([d.text for d in documents], [d.caption for d in documents])
         known = self.project.scheme.all
-        foreign = {label: DROP for label in self.detector.labels or () if label not in known}
+        foreign = for_predictions(known, self.detector.labels or ())
         try:
             scored = [map_labels(spans, foreign, known)[0] for spans in found]
         except ValueError:
@@ -203,7 +205,13 @@ class Champion:
         if later and gold.entry.stage:
             write_cache(self._later(gold), self.fingerprint, later)
 
-    def remove_predecessors(self) -> None:
+    def install(self, files: Mapping[str, str]) -> None:
+        """Freeze each set's predictions. The ledger's new line is what makes them count."""
+        write_text(self.folder / PENDING, "")
+        for name, text in files.items():
+            write_text(self.folder / f"{name}.txt", text)
+        self.project.ledger.append(self.record)
+        (self.folder / PENDING).unlink()
         for folder in filter(Path.is_dir, self.folder.parent.glob("*")):
             shutil.rmtree(folder if folder != self.folder else folder / "later", ignore_errors=True)
 

@@ -27,12 +27,12 @@ class Change:
 
 def span_changes(baseline: Scores, candidate: Scores) -> list[Change]:
     """Changes by document and position. Both must score the same documents; matches are typed."""
+    changed = candidate.differing(baseline)
+    baseline, candidate = baseline.subset(changed), candidate.subset(changed)
     (old, old_hits), (new, new_hits) = _by_document(baseline), _by_document(candidate)
     changes = []
     for document in candidate.documents:
         key = id(document)
-        if old[key] == new[key]:
-            continue
         found_before, found_now = set(old_hits[key].values()), set(new_hits[key].values())
         lost = {span for span, gold in old_hits[key].items() if gold not in found_now}
         gained = {span for span, gold in new_hits[key].items() if gold not in found_before}

@@ -148,7 +148,18 @@ class Scores:
         for index, document in enumerate(self.documents):
             if document.domain:
                 members.setdefault(document.domain, []).append(index)
-        return {name: self._subset(members[name]) for name in sorted(members)}
+        return {name: self.subset(members[name]) for name in sorted(members)}
+
+    def subset(self, indices: list[int]) -> "Scores":
+        """The scores of some documents, given by their positions in ascending order."""
+        number = np.full(len(self.documents), -1, np.int64)
+        number[indices] = np.arange(len(indices))
+        gold, predicted = (
+            replace(spans, document=number[spans.document])[number[spans.document] >= 0]
+            for spans in (self._gold, self._predicted)
+        )
+        documents = [self.documents[index] for index in indices]
+        return Scores(documents, self.labels, self.iou, self._origins[indices], gold, predicted)
 
     def hits(self, selection: Selection = "all") -> list[tuple[Finding, Span]]:
         """Each gold span that was found, with the prediction that found it."""
@@ -184,6 +195,16 @@ class Scores:
         """Gold spans that `baseline` found in the same documents and these predictions miss."""
         m = self._matching(selection)
         return self._findings(m.gold[baseline._matching(selection).found & ~m.found])
+
+    def differing(self, other: "Scores") -> list[int]:
+        """The positions of the documents whose predictions differ from `other`'s."""
+        one, two, count = self._predicted, other._predicted, len(self.documents)
+        same = np.bincount(one.document, None, count) == np.bincount(two.document, None, count)
+        one, two = one[same[one.document]], two[same[two.document]]
+        unequal = (one.start != two.start) | (one.end != two.end) | (one.label != two.label)
+        same[one.document[unequal]] = False
+        positions: list[int] = np.flatnonzero(~same).tolist()
+        return positions
 
     def as_dict(self) -> dict[str, Any]:
         """The figures as JSON values. An undefined ratio is None."""
@@ -233,16 +254,6 @@ class Scores:
             )
             self._matchings[labels] = Matching(gold, predicted, *match(gold, predicted, self.iou))
         return self._matchings[labels]
-
-    def _subset(self, indices: list[int]) -> "Scores":
-        number = np.full(len(self.documents), -1, np.int64)
-        number[indices] = np.arange(len(indices))
-        gold, predicted = (
-            replace(spans, document=number[spans.document])[number[spans.document] >= 0]
-            for spans in (self._gold, self._predicted)
-        )
-        documents = [self.documents[index] for index in indices]
-        return Scores(documents, self.labels, self.iou, self._origins[indices], gold, predicted)
 
     def _findings(self, spans: Intervals) -> list[Finding]:
         origin, names = self._origins[spans.document], self.labels.all
