@@ -10,7 +10,7 @@ gates: $(VENV)/.base
 	$(BIN)/pytest gates $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/pytest tests $(ARGS)
+	$(BIN)/pytest tests -m "not real_model" $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
