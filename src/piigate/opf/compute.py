@@ -1,5 +1,6 @@
 """How the network's arithmetic is spread over cores and kept independent of batching."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -42,19 +43,39 @@ def workers(device: torch.device) -> Iterator[Map[Any]]:
         torch.set_num_threads(count)
 
 
+class Scratch(threading.local):
+    """Each thread's float32 buffers. A fresh one for every expert would fragment the heap."""
+
+    def __init__(self) -> None:
+        self.buffers: dict[tuple[torch.Size, torch.device], Tensor] = {}
+
+    def widen(self, weight: Tensor) -> Tensor:
+        """A frozen weight in float32, good until the next call."""
+        if weight.dtype == torch.float32:
+            return weight
+        key = weight.shape, weight.device
+        if key not in self.buffers:
+            with torch.inference_mode(False):  # training may write to it later
+                self.buffers[key] = torch.empty_like(weight, dtype=torch.float32)
+        return self.buffers[key].copy_(weight)
+
+
+SCRATCH = Scratch()
+
+
 class FrozenAffine(torch.autograd.Function):
     """Saves a frozen weight for the backward pass as it is stored, not widened to float32."""
 
     @staticmethod
     def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         ctx.save_for_backward(weight)
-        return torch.addmm(bias, rows, weight.float())
+        return torch.addmm(bias, rows, SCRATCH.widen(weight))
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, Tensor | None]:
         (weight,) = ctx.saved_tensors
         for_bias = gradient.sum(0) if ctx.needs_input_grad[2] else None
-        return gradient @ weight.float().T, None, for_bias
+        return gradient @ SCRATCH.widen(weight).T, None, for_bias
 
 
 def affine(rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
@@ -64,7 +85,8 @@ def affine(rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         return output
     if len(rows) < MIN_ROWS and not torch.is_grad_enabled():
         return affine(F.pad(rows, (0, 0, 0, MIN_ROWS - len(rows))), weight, bias)[: len(rows)]
-    return torch.addmm(bias, rows, weight.float())
+    wide = weight.float() if weight.requires_grad else SCRATCH.widen(weight)
+    return torch.addmm(bias, rows, wide)
 
 
 class Linear(nn.Linear):
