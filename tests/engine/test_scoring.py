@@ -130,7 +130,7 @@ def test_adjacent_spans_do_not_overlap_and_empty_documents_count():
 def test_the_workflow_model():
     gold = [Span(0, 2, "ID"), Span(4, 6, "ID")]
     scores = scored([(gold, [gold[0], Span(8, 9, "ID")]), ([], [Span(0, 1, "ID")])])
-    assert scores.work_saved(0.2) == pytest.approx(1 - (14 + 18 + 10 + 20) / (90 + 10 + 20))
+    assert scores.work_saved(0.2) == pytest.approx(1 - (21 + 18 + 10 + 20) / (90 + 10 + 20))
     assert scores.residual_miss_rate(0.8) == pytest.approx(0.1)
 
 

@@ -1,7 +1,7 @@
 """Every metric of one detector on one set of documents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -131,7 +131,7 @@ class Scores:
     def work_saved(self, rho: float, costs: Costs = DEFAULT_COSTS) -> float | None:
         """The share of review time saved when reading takes `rho` of its unassisted time."""
         count = len(self._with_direct_identifiers)
-        tp, fp, fn = self._with_direct_identifiers.sum(axis=0).tolist()
+        tp, fp, fn = astuple(self.untyped("direct"))  # a false alarm costs time in any document
         manual = count * (costs.read + costs.final) + costs.mark * (tp + fn)
         assisted = count * (rho * costs.read + costs.final) + costs.confirm * (tp + fp)
         return divide(manual - assisted - costs.fix * fn, manual)
