@@ -1,0 +1,111 @@
+"""CSV and TSV as Excel reads them. Unlike `csv`, this keeps where each field was written."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate
+
+from piigate.errors import InputError
+from piigate.files import LONGEST_LINE
+from piigate.masking.files.stream import Stream, through_escapes
+from piigate.masking.headings import captioned
+from piigate.masking.rows import Cell, Edit, Row
+
+SEPARATORS = ",\t;|"
+_QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
+_CLOSING = re.compile(r'(?:[^"]++|"")*+"')
+_DOUBLED = re.compile('""')
+
+
+def sample_rows(sample: list[str], separator: str) -> list[list[str]]:
+    rows = []
+    with suppress(csv.Error):  # a huge field; the rows before it will do
+        rows.extend(row for row in csv.reader(sample, delimiter=separator) if any(row))
+    return rows
+
+
+def likely_separator(sample: list[str], preferred: str) -> str:
+    """The one that splits the most rows into the same number of fields."""
+    if sample and (declared := re.fullmatch(r"sep=(.)\s*", sample[0])):
+        return declared[1]
+
+    def agreement(separator: str) -> tuple[int, bool]:
+        widths = Counter(len(row) for row in sample_rows(sample, separator) if len(row) > 1)
+        return max(widths.values(), default=0), separator == preferred
+
+    return max(SEPARATORS, key=agreement)
+
+
+class Delimited:
+    def __init__(self, stream: Stream, separator: str) -> None:
+        if len(separator) != 1 or separator in '"\r\n':
+            raise InputError("--separator must be one character, or tab")
+        self._stream = stream
+        self._separator = separator
+        self._unquoted = re.compile(f"[^{re.escape(separator)}\r\n]*")
+
+    def rows(self) -> Iterator[Row]:
+        return captioned(self._records())
+
+    def _records(self) -> Iterator[Row]:
+        for number, line in enumerate(self._stream.lines, 1):
+            if '"' in line:
+                fields, ending = self._fields(line, number)
+                values = [_value(field) for field in fields]
+            else:
+                body = line.rstrip("\r\n")
+                values = fields = body.split(self._separator)
+                ending = line[len(body) :]
+            cells = [Cell(value, place=at) for at, value in enumerate(values) if value.strip()]
+            yield Row(cells, number, source=(fields, ending))
+
+    def _fields(self, line: str, number: int) -> tuple[list[str], str]:
+        """The fields as written and the line end. A quoted field may take further lines."""
+        fields, at = [], 0
+        while True:
+            parts, start = [], at
+            if line.startswith('"', at):
+                at, size = at + 1, 0
+                while not (closing := _CLOSING.match(line, at)):
+                    parts.append(line[start:])
+                    line, at, start = next(self._stream.lines, ""), 0, 0
+                    if not line or (size := size + len(line)) > LONGEST_LINE:
+                        raise InputError(
+                            f"{self._stream.path}, row {number}: a quote is never closed. If the "
+                            "file is not cut short, mask it with --format text."
+                        )
+                at = closing.end()
+            rest = self._unquoted.match(line, at)
+            assert rest
+            at = rest.end()
+            fields.append("".join(parts) + line[start:at])
+            if not line.startswith(self._separator, at):
+                return fields, line[at:]
+            at += 1
+
+    def write(self, row: Row) -> None:
+        fields, ending = row.source
+        starts = list(accumulate((len(field) + 1 for field in fields), initial=0))
+        edits = [
+            edit
+            for cell in row.cells
+            if cell.edits
+            for edit in self._edits(cell, fields[cell.place], starts[cell.place])
+        ]
+        self._stream.write(self._separator.join(fields) + ending, edits)
+
+    def _edits(self, cell: Cell, field: str, start: int) -> Iterator[Edit]:
+        if _QUOTED.fullmatch(field):
+            doubled = (edit._replace(text=edit.text.replace('"', '""')) for edit in cell.edits)
+            yield from through_escapes(doubled, field[1:-1], _DOUBLED, start + 1)
+        elif field.startswith('"') or any(self._separator in edit.text for edit in cell.edits):
+            yield Edit(start, start + len(field), '"' + cell.masked.replace('"', '""') + '"')
+        else:
+            yield from (Edit(start + e.start, start + e.end, e.text) for e in cell.edits)
+
+
+def _value(field: str) -> str:
+    quoted = _QUOTED.match(field)
+    return quoted[1].replace('""', '"') + field[quoted.end() :] if quoted else field

@@ -1,0 +1,86 @@
+"""Reading a text file's lines, and writing them again with the untouched bytes as they were."""
+
+import codecs
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO
+
+from piigate.errors import InputError
+from piigate.files import LONGEST_LINE, TextFile
+from piigate.masking.rows import Edit, edited
+
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)")
+_SAMPLE_LINES = 100
+
+
+class Stream:
+    """Lines with their ends. To rewrite, call `write` with each piece of the text in order."""
+
+    def __init__(self, path: Path, encoding: str | None, output: IO[bytes] | None) -> None:
+        self.path = path
+        self._file = TextFile(path, encoding)
+        self._output = output
+        self._unwritten = bytearray()
+        lines = self._lines()
+        self.sample = list(islice(lines, _SAMPLE_LINES))
+        self.lines = chain(self.sample, lines)
+        if output:
+            output.write(self._file.bom)
+
+    def _lines(self) -> Iterator[str]:
+        pending: list[str] = []
+        size = 0
+        for raw, text in self._file:
+            if self._output:
+                self._unwritten += raw
+            end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1  # a last CR may await its LF
+            if end:
+                yield from _LINE.findall("".join(pending) + text[:end])
+                pending, size = [], 0
+            pending.append(text[end:])
+            if (size := size + len(text) - end) > LONGEST_LINE:
+                raise InputError(f"{self.path} has a line of more than {LONGEST_LINE:,} characters")
+        yield from re.findall(r"[^\r]*\r|[^\r]+", "".join(pending))
+
+    def write(self, text: str, edits: Sequence[Edit]) -> None:
+        assert self._output
+        if self._file.codec is None and not all(edit.text.isascii() for edit in edits):
+            self._file.codec = codecs.lookup("utf-8")
+        name = self._file.codec.name if self._file.codec else "ascii"
+        try:
+            if name == "cp932":
+                self._output.write(b"".join(self._spliced(text, edits)))
+            else:
+                self._output.write(edited(text, edits).encode(name))
+                del self._unwritten[: len(text.encode(name))]
+        except UnicodeEncodeError:
+            raise InputError(f"{self.path}: its encoding, {name}, cannot hold the fill") from None
+
+    def _spliced(self, text: str, edits: Sequence[Edit]) -> Iterator[bytes | bytearray]:
+        """cp932 has two codes for characters such as 髙, so kept text is copied, not encoded."""
+        done = 0
+        for start, end, replacement in (*edits, Edit(len(text), len(text), "")):
+            kept = len(text[done:start].encode("cp932"))
+            yield self._unwritten[:kept]
+            yield replacement.encode("cp932")
+            del self._unwritten[: kept + len(text[start:end].encode("cp932"))]
+            done = end
+
+
+def through_escapes(
+    edits: Iterable[Edit], written: str, escape: re.Pattern[str], offset: int
+) -> Iterator[Edit]:
+    """Move a value's edits to its written form at `offset`, where an escape is one character."""
+    positions, extras = [], [0]
+    for match in escape.finditer(written):
+        positions.append(match.start() - extras[-1])
+        extras.append(extras[-1] + len(match[0]) - 1)
+    for start, end, text in edits:
+        yield Edit(
+            offset + start + extras[bisect_left(positions, start)],
+            offset + end + extras[bisect_left(positions, end)],
+            text,
+        )

@@ -1,0 +1,39 @@
+"""Excel's tables, whose column names must stay distinct and equal to their header cells."""
+
+from piigate.masking.rows import Cell, Edit, unique
+from piigate.masking.workbook.allowed import attributes, copied, decoded, tag
+from piigate.masking.workbook.formulas import Names
+from piigate.masking.workbook.grid import position
+from piigate.masking.workbook.package import MAIN, Element
+
+
+class Table:
+    def __init__(self, root: Element) -> None:
+        self._root = root
+        self._name = Cell(decoded(root.get("displayName")))
+        self._columns = {c: Cell(decoded(c.get("name"))) for c in root.iter(f"{MAIN}tableColumn")}
+        self.cells = [self._name, *self._columns.values()]
+
+    def settle(self, names: Names) -> dict[tuple[int, int], Cell]:
+        """Once its cells are masked: the header cells by row and column."""
+        columns = list(self._columns.values())
+        taken = {cell.text.casefold() for cell in columns if not cell.edits}
+        if not self._name.edits:
+            names.tables[self._name.text.casefold()] = set(taken)
+        for cell in columns:
+            if cell.edits:
+                cell.edits = [Edit(0, len(cell.text), unique(cell.masked, taken))]
+        if self._root.get("headerRowCount") == "0":
+            return {}
+        row, first = position(self._root.attrib["ref"].partition(":")[0])
+        return {(row, column): cell for column, cell in enumerate(columns, first)}
+
+    def markup(self) -> str:
+        settings = attributes(self._root)
+        name = f"Masked_{settings['id']}" if self._name.edits else self._name.text
+        texts = {column: {"name": cell.masked} for column, cell in self._columns.items()}
+        for style in self._root.iter(f"{MAIN}tableStyleInfo"):
+            if not style.get("name", "").startswith("TableStyle"):  # a custom one is not kept
+                texts[style] = {"name": "TableStyleLight1"}
+        content = copied(self._root, texts)
+        return tag("table", content, xmlns=MAIN[1:-1], name=name, displayName=name, **settings)
