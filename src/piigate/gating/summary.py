@@ -36,7 +36,7 @@ def summarise(suite: Suite, outcomes: list[Outcome], *, ended: bool, failures: b
             notes += _trial_notes(suite, trial)
     if failures:
         blocks.append("\n".join(_failures(outcomes)))
-    verdict = _verdict(outcomes) if ended else "No verdict: the gates did not run to their end."
+    verdict = _verdict(outcomes) if ended else "No verdict: no gate ran, or the run was cut short."
     blocks += ["\n".join(f"* {note}" for note in notes), _stages(outcomes), verdict]
     return "\n\n".join(filter(None, blocks))
 
