@@ -10,6 +10,8 @@ from piigate.spans import Document, Span
 if TYPE_CHECKING:
     from piigate.detection import Detector, detect, load_detector
     from piigate.formats import read_gold
+    from piigate.masking import mask
+    from piigate.masking.frames import mask_table
     from piigate.scoring import Scores, score
 
 __all__ = [
@@ -21,6 +23,8 @@ __all__ = [
     "Span",
     "detect",
     "load_detector",
+    "mask",
+    "mask_table",
     "read_gold",
     "score",
 ]
@@ -31,6 +35,8 @@ _LAZY = {
     "detect": "detection",
     "load_detector": "detection",
     "read_gold": "formats",
+    "mask": "masking",
+    "mask_table": "masking.frames",
     "Scores": "scoring",
     "score": "scoring",
 }

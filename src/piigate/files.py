@@ -45,9 +45,12 @@ class TextFile:
             for raw in self._pieces():
                 if self.codec is None and not (raw.isascii() and b"\x1b" not in raw):
                     self.codec = _told(raw)
-                elif self._is_told and self.codec and self.codec.name == "cp932":
-                    if mixed := _UTF8_LINE.search(raw, raw.find(b"\n") + 1):
-                        raise UnicodeDecodeError("cp932", raw, *mixed.span(), "UTF-8")
+                elif (
+                    self._is_told
+                    and self.codec == _codec("cp932")
+                    and (mixed := _UTF8_LINE.search(raw, raw.find(b"\n") + 1))
+                ):
+                    raise UnicodeDecodeError("cp932", raw, *mixed.span(), "UTF-8")
                 if decoder is None and self.codec:
                     decoder = self.codec.incrementaldecoder()
                 text = decoder.decode(raw, not raw) if decoder else raw.decode("ascii")

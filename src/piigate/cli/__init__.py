@@ -18,6 +18,7 @@ COMMANDS = {
     "diff": "list the span changes between two detectors",
     "promote": "run every gate, then record a new champion",
     "detect": "find spans in a JSON Lines file",
+    "mask": "mask personal data in files or standard input",
     "score": "score a predictions file against gold",
     "train": "train a detector from a recipe",
 }

@@ -169,10 +169,12 @@ def _selected(names: list[str], detector: Detector) -> frozenset[str]:
 def _loaded(spec: DetectorSpec) -> Detector:
     """A detector file runs once in a process, however many partitions are masked."""
     with _ONE_AT_A_TIME:
-        detector = load_detector(spec) if not isinstance(spec, str | Path) else None
-        return detector or _cached(str(spec), Path.cwd())
+        if not isinstance(spec, str | Path):
+            return load_detector(spec)
+        file = Path(spec)
+        return _cached(str(spec), Path.cwd(), file.stat().st_mtime_ns if file.is_file() else 0)
 
 
 @lru_cache(maxsize=8)
-def _cached(spec: str, folder: Path) -> Detector:
+def _cached(spec: str, folder: Path, modified: int) -> Detector:
     return load_detector(spec)

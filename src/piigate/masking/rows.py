@@ -29,6 +29,7 @@ class Cell:
     place: Any = None  # where its format finds it again
     side_caption: str = ""  # a caption to its left, as in a form
     is_heading: bool = False  # a header cell or a key, rather than data
+    line: int = 0  # in plain text, where the paragraph starts
     known: Sequence[Span] = ()  # what the format itself proves, such as a stored date
     spans: Sequence[Span] = ()  # set by `Finder`: what to hide, in order, none overlapping
     edits: Sequence[Edit] = ()  # set by `Masker`: one for each span

@@ -16,7 +16,7 @@ from piigate.masking.headings import is_heading
 from piigate.masking.rows import Process, Row
 
 FORMATS = ("text", "csv", "tsv", "jsonl", "xlsx")
-_SUFFIXES = {
+SUFFIXES = {
     **dict.fromkeys(["", ".txt", ".text", ".md", ".log"], "text"),
     **{".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"},
     **{".xlsx": "xlsx", ".xlsm": "xlsx"},
@@ -34,11 +34,26 @@ class Source:
     separator: str | None = None
 
     @property
+    def kind(self) -> str:
+        """By its name. What is named as text may still turn out to be a table."""
+        kind = self.format or SUFFIXES.get(self.path.suffix.lower())
+        if self.separator and not self.format and kind in (None, "text"):
+            kind = "csv"
+        if kind not in FORMATS:
+            raise InputError(
+                f"{self.path}: unsupported kind of file. Save it as .xlsx, .csv, .tsv, .jsonl or "
+                ".txt; if it is one of these already, say which with --format."
+            )
+        if kind == "xlsx" and self.path == STANDARD_STREAM:
+            raise InputError("a workbook cannot be read from standard input; give its path")
+        return kind
+
+    @property
     def is_workbook(self) -> bool:
-        return self._kind() == "xlsx"
+        return self.kind == "xlsx"
 
     def rows(self) -> Iterator[Row]:
-        """The rows in which masking looks, empty ones too."""
+        """The rows in which masking looks, empty ones too. `Finder()(rows)` adds the spans."""
         return self.process(iter)
 
     def process(
@@ -58,21 +73,8 @@ class Source:
                 reader.write(row)
             yield row
 
-    def _kind(self) -> str:
-        kind = self.format or ("csv" if self.separator else _SUFFIXES.get(self.path.suffix.lower()))
-        if _SUFFIXES.get(self.path.suffix.lower()) == "xlsx":
-            kind = self.format or "xlsx"
-        if kind not in FORMATS:
-            raise InputError(
-                f"{self.path}: unsupported kind of file. Save it as .xlsx, .csv, .tsv, .jsonl or "
-                ".txt; if it is one of these already, say which with --format."
-            )
-        if kind == "xlsx" and self.path == STANDARD_STREAM:
-            raise InputError("a workbook cannot be read from standard input; give its path")
-        return kind
-
     def _reader(self, stream: Stream) -> Plain | Delimited | JsonLines:
-        kind = self._kind()
+        kind = self.kind
         if stream.sample and _NOT_TEXT.match(stream.sample[0]):
             raise InputError(f"{self.path} is a PDF, RTF or ZIP file, whatever its name says")
         separator = self.separator or likely_separator(stream.sample, ",\t"[kind == "tsv"])

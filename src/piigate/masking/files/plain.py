@@ -21,7 +21,7 @@ class Plain:
                 yield row
                 row, size, offset = Row([], number, source=[], person=person), 0, 0
             if text.strip():
-                row.cells.append(Cell(text.rstrip("\r\n"), place=(offset, number)))
+                row.cells.append(Cell(text.rstrip("\r\n"), place=offset, line=number))
             row.source.append(text)
             size, offset = size + length, offset + len(text)
         yield row
@@ -40,7 +40,7 @@ class Plain:
 
     def write(self, row: Row) -> None:
         edits = [
-            Edit(cell.place[0] + start, cell.place[0] + end, text)
+            Edit(cell.place + start, cell.place + end, text)
             for cell in row.cells
             for start, end, text in cell.edits
         ]
