@@ -5,6 +5,7 @@ from workbench import piigate, record, write_jsonl
 
 from piigate import InputError, Span, files, read_gold
 from piigate.formats import View, read_predictions
+from piigate.formats.markup import parse_inline
 
 GOOD = record("a", "上の{PERSON:髙橋}様")  # 上 holds the byte 0x0A in UTF-16
 LINE = json.dumps(GOOD, ensure_ascii=False)
@@ -109,3 +110,9 @@ def test_score_prints_json_with_own_labels(tmp_path):
     options = ["score", gold, found, "--direct", "NAME", "--map", "PER=NAME", "--json"]
     assert json.loads(piigate(*options).output)["domains"]["x"]["labels"]["NAME"]["tp"] == 1
     assert json.loads(piigate(*options, "--iou", "0.7").output)["leak_rate"]["value"] == 1
+
+
+def test_markup_after_a_backslash_is_still_a_span():
+    text, spans = parse_inline(r"C:\Users\{PERSON:ono} ${PORT\:-80}")
+    assert text == r"C:\Users\ono ${PORT:-80}"
+    assert [span[:3] for span in spans] == [(9, 12, "PERSON")]

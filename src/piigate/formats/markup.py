@@ -8,14 +8,14 @@ from piigate.spans import Document, Span
 
 HEADER = re.compile(r"^%%% (.*)\n?", re.MULTILINE)
 MARK = re.compile(  # a Japanese keyboard may give the colon or the braces in full width
-    r"\\(?P<literal>[{｛])"
+    r"(?P<literal>[{｛][A-Z][A-Z_]*)\\(?=[:：])"
     r"|\{(?P<label>[A-Z][A-Z_]*)[:：](?:(?P<value>[^{}]+)\})?"
     r"|｛[A-Z][A-Z_]*[:：]"
 )
 
 
 def parse_inline(marked: str) -> tuple[str, tuple[Span, ...]]:
-    """Split marked-up text into plain text and spans. `\\{` is a literal brace."""
+    """Split marked-up text into plain text and spans. `{NAME\\:` is plain `{NAME:`."""
     spans: list[Span] = []
     removed = 0
 
