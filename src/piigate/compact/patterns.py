@@ -14,10 +14,13 @@ from piigate.spans import Span
 
 _PROVEN = 0.99  # the confidence of a span that a rule found
 _EMAIL = re.compile(
-    r"(?<![\w.%+'-])[.%+'-]*+(?P<address>(?P<user>[\w.%+'-]++)@(?:[a-z0-9-]++\.)+(?P<top>[a-z]{2,}+))",
+    r"(?<![\w.%+'-])[.%+'-]*+(?P<address>(?P<user>[\w.%+'-]++)"
+    r"@(?:[a-z0-9-]++\.)+(?P<top>[a-z]{2,}+))",
     re.ASCII | re.IGNORECASE,
 )
-_FILE_TYPES = frozenset(["png", "jpg", "jpeg", "gif", "svg", "webp", "service", "socket", "tgz"])  # logo@2x.png
+_FILE_TYPES = frozenset(
+    ["png", "jpg", "jpeg", "gif", "svg", "webp", "service", "socket", "tgz"]
+)  # logo@2x.png
 _VERSIONED = re.compile(r"[@\w./-]+@[v^~]?[0-9][\w.-]*|git@.*", re.ASCII)
 _NUMBER = re.compile(r"[0-9(+](?:[0-9]|[-ー.()・ ]{1,2}(?=[0-9])){9,}+")
 _PHONE = re.compile(
@@ -29,10 +32,12 @@ _PHONE = re.compile(
 )
 _CHECKED = re.compile(
     r"(?<![0-9A-Za-z_])(?<![0-9A-Za-z][-./])(?<![0-9]{4} )"
-    r"[0-9]{4}(?P<gap>[-ー ]?)(?:[0-9]{6}(?P=gap)[0-9]{4,5}|[0-9]{4}(?P=gap)[0-9]{4}(?:(?P=gap)[0-9]{4})?)"
+    r"[0-9]{4}(?P<gap>[-ー ]?)(?:[0-9]{6}(?P=gap)[0-9]{4,5}"
+    r"|[0-9]{4}(?P=gap)[0-9]{4}(?:(?P=gap)[0-9]{4})?)"
     r"(?![0-9A-Za-z_]|[-.][0-9]| [0-9]{4})"
 )
 _CARD_ISSUER = re.compile("4|5[1-5]|2[2-7]|3[04-8]|6[025]")
+_UNCUT = re.compile("[0-9]{2}|[A-Za-z][a-z]|[a-z][A-Z](?=[a-z])")
 _REMAINDER = re.compile(r"\w.*\w", re.DOTALL)
 _START, _END = attrgetter("start"), attrgetter("end")
 
@@ -94,12 +99,30 @@ def _outside(span: Span, proven: list[Span], text: str) -> Iterator[Span]:
             yield span._replace(start=rest.start(), end=rest.end())
 
 
+def _completed(spans: list[Span], text: str) -> list[Span]:
+    """Extend spans that cut a number or a Latin word, which would leave part of it readable."""
+    done: list[Span] = []
+    for span in spans:
+        start, end = span.start, span.end
+        floor = done[-1].end if done else 0
+        while start > floor and _UNCUT.match(text, start - 1):
+            start -= 1
+        end = max(end, floor)
+        while _UNCUT.match(text, end - 1):
+            end += 1
+        if start < floor and done[-1].label == span.label:
+            done[-1] = done[-1]._replace(end=end)
+        elif max(start, floor) < end:
+            done.append(Span(max(start, floor), end, span.label, span.confidence))
+    return done
+
+
 def with_patterns(tagged: Tagged) -> list[Span]:
     """The tagger's spans, with proven ones in their place. Sorted, and none overlap."""
     text = tagged.text
     spans = [
         s
-        for s in tagged.spans
+        for s in _completed(tagged.spans, text)
         if s.label != "EMAIL" or not _VERSIONED.fullmatch(text, s.start, s.end)
     ]
     proven: list[Span] = []

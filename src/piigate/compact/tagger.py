@@ -17,7 +17,6 @@ _WINDOW, _MARGIN = 4000, 160  # a long text is scored in windows, with context o
 _BATCH = 4000  # characters; small enough for the processor's cache
 _SURE = np.log(0.995)  # a character this likely to be O is O
 _LONGEST_CAPTION = 60
-OUTSIDE_PENALTY = 0.0
 
 
 def with_caption(text: str, caption: str) -> str:
@@ -87,7 +86,6 @@ class Tagger:
         positions = np.flatnonzero(doubtful)
         owners = np.searchsorted(bounds, positions, "right") - 1
         runs = np.flatnonzero(np.diff(positions + owners, prepend=-2) != 1)
-        scores[:, 0] -= OUTSIDE_PENALTY
         starts, ends, labels = bioes.spans_of(
             bioes.viterbi(scores, np.diff(runs, append=len(scores)))
         )
@@ -118,4 +116,4 @@ def _confidences(
     rows = np.arange(lengths.sum()) + np.repeat(starts - firsts, lengths)
     classes = 1 + 4 * np.repeat(labels, lengths)[:, None] + np.arange(4)
     odds = np.exp(scores[rows[:, None], classes], dtype=np.float64).sum(axis=1)
-    return (np.add.reduceat(odds, firsts) / lengths).round(3)
+    return np.asarray(np.add.reduceat(odds, firsts) / lengths).round(3)

@@ -1,0 +1,93 @@
+"""A recipe's sources as documents, with everything that judges a detector kept out."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import orjson
+
+from piigate.compact.folding import fold
+from piigate.errors import InputError
+from piigate.files import read_text
+from piigate.formats import View, read_gold
+from piigate.gating.separation import Features, texts_of
+from piigate.labels import LABELS
+from piigate.project import Project
+from piigate.project.sets import EXTERNAL
+from piigate.spans import Document, Span
+from piigate.starter.vendoring import shipped_path
+from piigate.training.examples import OUTSIDE, Source
+from piigate.training.recipe import Ingredient
+
+
+class HeldOut:
+    """The text of every set outside the train partition, and dev's and validation's identifiers."""
+
+    def __init__(self, project: Project) -> None:
+        sets = [s for s in project.sets.values() if s.entry.partition != "train" and not s.absent]
+        self._texts = {text for gold in sets for text in Features(gold).texts}
+        self.values = {
+            fold(document.text[span.start : span.end]).text
+            for gold in sets
+            if gold.entry.partition in ("dev", "validation")
+            for document in gold.documents
+            for span in document.spans
+            if span.label in project.scheme.direct
+        }
+
+    def removed_from(self, source: Source) -> Source:
+        kept = [d for d in source.documents if self._texts.isdisjoint(texts_of(d))]
+        return replace(source, documents=kept)
+
+
+def read_source(project: Project, ingredient: Ingredient, labels: Collection[str]) -> Source:
+    unannotated = ingredient.unannotated
+    if ingredient.set:
+        gold = project.set(ingredient.set)
+        if gold.entry.partition != "train":
+            raise InputError(
+                f"set {gold.name} is in the {gold.entry.partition} partition, and only train may "
+                "be trained on. Register other documents with: piigate add FILE --partition train"
+            )
+        documents = list(gold.documents)
+        unannotated += tuple(label for label in labels if label not in gold.labels)
+    else:
+        documents = list(_published(project, ingredient))
+    documents = [d for d in documents if d.id not in ingredient.skip]
+    found = {span.label for document in documents for span in document.spans}
+    default = ingredient.label_map.get("*")
+    label_map = {label: ingredient.label_map.get(label, default or (label,)) for label in found}
+    named = {*unannotated, *(label for choices in label_map.values() for label in choices)}
+    if unknown := named - {OUTSIDE, *labels}:
+        raise InputError(
+            f"source {ingredient.name} has the label {min(unknown)!r}, which the model does not. "
+            "Add it to `labels` under [settings], or to the source's `label_map`."
+        )
+    return Source(
+        documents, ingredient.share, unannotated, label_map, ingredient.swap, ingredient.mine
+    )
+
+
+def rehearsal(share: float, labels: Collection[str]) -> Source:
+    """The built-in detector's own corpus, so that a model trained further does not forget."""
+    new = tuple(label for label in labels if label not in LABELS)
+    dropped = {label: (OUTSIDE, *new) for label in LABELS if label not in labels}
+    return Source(list(read_gold(shipped_path("training/corpus/train"))), share, new, dropped)
+
+
+def _published(project: Project, ingredient: Ingredient) -> Iterator[Document]:
+    paths = (folder / ingredient.name for folder in project.external_folders)
+    path = next(filter(Path.exists, paths), None)
+    if path is None:
+        raise InputError(
+            f"{ingredient.name} is not here: set {EXTERNAL} to the folder that holds it"
+        )
+    if ingredient.format == "piigate":
+        yield from read_gold(path, labels=None, view=View(lines=ingredient.lines, unlabelled=True))
+        return
+    try:
+        for record in orjson.loads(read_text(path)):
+            spans = (Span(e["span"][0], e["span"][1], e["type"]) for e in record["entities"])
+            yield Document(record["curid"], record["text"], tuple(spans))
+    except (ValueError, LookupError, TypeError):
+        raise InputError(f"{path} is not in the format of Stockmark's ner.json") from None

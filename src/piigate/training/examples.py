@@ -1,0 +1,103 @@
+"""Training examples: text in pieces, each with the labels that it may have.
+
+A corpus that marks only some labels leaves the others open. So every character has a set of
+allowed classes, and the loss asks only that their probabilities add up to one.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from piigate import bioes
+from piigate.compact.folding import fold
+from piigate.compact.tagger import with_caption
+from piigate.spans import Document
+
+OUTSIDE = "O"
+_USUAL_LENGTH, _LONGEST = 300, 900
+_SENTENCE = re.compile(r"[^。\n]{0,200}[。\n]|[^。\n]{1,200}")
+
+
+class Piece(NamedTuple):
+    text: str
+    labels: tuple[str, ...]  # one span with one of these labels or, if O is among them, any mix
+    role: str = "text"  # "span" if the corpus marks it; "noun" if another noun may replace it
+
+    @property
+    def is_entity(self) -> bool:
+        return OUTSIDE not in self.labels
+
+
+Example = list[Piece]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Documents, what their labels mean, and how training uses them."""
+
+    documents: Sequence[Document] = field(repr=False)
+    share: float = 1.0  # its weight in the mix, by characters
+    unannotated: tuple[str, ...] = ()  # labels that its unmarked text may hold
+    label_map: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    swap: float = 0.7  # the chance that an entity gets a fresh value
+    mine: bool = False  # repeat the examples in which the model finds false direct identifiers
+
+
+def examples_of(source: Source, labels: Sequence[str]) -> Iterator[Example]:
+    """Fold the documents, and cut long ones between sentences."""
+    for document in source.documents:
+        example: Example = []
+        if document.caption:
+            example.append(Piece(fold(with_caption("", document.caption)).text, (OUTSIDE, *labels)))
+        length = 0
+        for piece in _pieces(document, source, labels):
+            example.append(piece)
+            length += len(piece.text)
+            if length > (_USUAL_LENGTH if piece.text[-1] in "。\n" else _LONGEST):
+                yield example
+                example, length = [], 0
+        if length:
+            yield example
+
+
+def _pieces(document: Document, source: Source, labels: Sequence[str]) -> Iterator[Piece]:
+    def unmarked(start: int, end: int) -> Iterator[Piece]:
+        for sentence in _SENTENCE.findall(fold(document.text[start:end]).text):
+            yield Piece(sentence, (OUTSIDE, *source.unannotated))
+
+    done = 0
+    for span in sorted([*document.spans, *document.unscored], key=lambda span: span[:2]):
+        if span.start < done:
+            continue
+        yield from unmarked(done, span.start)
+        if text := fold(document.text[span.start : span.end]).text[:_LONGEST]:
+            choices = tuple(source.label_map.get(span.label, [span.label]))
+            yield Piece(text, (OUTSIDE, *labels) if span in document.unscored else choices, "span")
+        done = span.end
+    yield from unmarked(done, len(document.text))
+
+
+def text_of(example: Example) -> str:
+    return "".join(piece.text for piece in example)
+
+
+@cache
+def _allowed(length: int, choices: tuple[str, ...], labels: tuple[str, ...]) -> NDArray[np.bool_]:
+    allowed = np.zeros((length, 1 + 4 * len(labels)), np.bool_)
+    allowed[:, 0] = OUTSIDE in choices
+    for number in (labels.index(label) for label in choices if label != OUTSIDE):
+        if OUTSIDE in choices:
+            allowed[:, 1 + 4 * number : 5 + 4 * number] = True
+        else:
+            allowed[np.arange(length), bioes.encode(length, number)] = True
+    return allowed
+
+
+def allowed_classes(examples: Sequence[Example], labels: tuple[str, ...]) -> NDArray[np.bool_]:
+    """One row for each character of the examples, laid end to end."""
+    return np.concatenate([_allowed(len(p.text), p.labels, labels) for e in examples for p in e])

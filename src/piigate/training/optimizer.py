@@ -1,0 +1,38 @@
+"""Muon for the hidden matrices and AdamW for the rest."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor
+
+_HIDDEN = ("spelling", "pool", "context", "spread", "boundary", "vector")
+
+
+def _orthogonal(matrix: Tensor) -> Tensor:
+    """Newton-Schulz iteration. `torch.optim.Muon` uses bfloat16, which most CPUs emulate."""
+    x = matrix.T if matrix.size(0) > matrix.size(1) else matrix
+    x = x / x.norm().clamp_min(1e-7)
+    for _ in range(5):
+        gram = x @ x.T
+        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+    return x.T if matrix.size(0) > matrix.size(1) else x
+
+
+class Optimizer:
+    def __init__(self, parameters: Mapping[str, Tensor], decay: float) -> None:
+        self._decay = decay
+        hidden = {n for n, p in parameters.items() if n.startswith(_HIDDEN) and p.ndim == 2}
+        self._momenta = [(p, torch.zeros_like(p)) for n, p in parameters.items() if n in hidden]
+        rest = [p for n, p in parameters.items() if n not in hidden]
+        self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=decay, fused=True)
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        self._adam.param_groups[0]["lr"] = rate
+        self._adam.step()
+        for matrix, momentum in self._momenta:
+            assert matrix.grad is not None
+            momentum.lerp_(matrix.grad, 0.05)
+            update = _orthogonal(matrix.grad.lerp(momentum, 0.95))
+            matrix.mul_(1 - rate * self._decay)
+            matrix.add_(update, alpha=-rate * 0.2 * max(matrix.shape) ** 0.5)  # AdamW's step size

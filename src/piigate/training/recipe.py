@@ -1,0 +1,79 @@
+"""A recipe: what `piigate train` trains, on what, and how."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, field
+
+from piigate.compact.model import Shape
+from piigate.errors import InputError, check_version
+from piigate.files import read_text
+from piigate.labels import LABELS
+from piigate.project.schema import Amount, Count, Name, Share, Table
+
+VERSION = 1
+
+Positive = Annotated[float, Meta(gt=0)]
+
+
+class Settings(Table, frozen=True, kw_only=True):
+    """The defaults suit continuing from a trained model."""
+
+    labels: tuple[Name, ...] = LABELS
+    seed: Count = 0
+    steps: Annotated[int, Meta(ge=1)] = 200
+    batch_characters: Annotated[int, Meta(ge=100, le=30_000)] = 8000
+    learning_rate: Positive = 0.0005
+    weight_decay: Amount = 0.0
+    dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.1
+    bias: dict[str, float] = field(default_factory=dict)  # added to labels' logits at the end
+    shape: Shape = field(default_factory=Shape)
+
+    def __post_init__(self) -> None:
+        if unknown := self.bias.keys() - set(self.labels):
+            raise ValueError(f"`bias` names {min(unknown)!r}, which is not among the labels")
+
+
+class Ingredient(Table, frozen=True, kw_only=True):
+    """A registered set, or a published corpus in the external folder."""
+
+    set: Name | None = None
+    external: str | None = None
+    format: Literal["piigate", "stockmark"] = "piigate"
+    lines: tuple[Count, Count] | None = None
+    skip: tuple[str, ...] = ()  # document ids
+    share: Positive = 1.0
+    unannotated: tuple[str, ...] = ()
+    label_map: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    swap: Share = 0.7
+    mine: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.set is None) == (self.external is None):
+            raise ValueError("give either `set` or `external`")
+
+    @property
+    def name(self) -> str:
+        return self.set or self.external or ""
+
+
+class Recipe(Table, frozen=True, kw_only=True):
+    version: int
+    name: Name
+    model: Literal["compact"] = "compact"
+    start_from: str | None = None  # "compact", or a trained candidate's name
+    rehearsal: Amount = 2.0  # with `start_from`: the built-in corpus, against all sources as 1
+    weights: str | None = None  # a folder for the weights alone, in place of a new candidate
+    settings: Settings = field(default_factory=Settings)
+    sources: Annotated[tuple[Ingredient, ...], Meta(min_length=1)]
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        data = tomllib.loads(read_text(path))
+        check_version(data.get("version"), VERSION, path)
+        return msgspec.convert(data, Recipe)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: {error}") from None

@@ -1,0 +1,122 @@
+"""The built-in detector with the weights that ship."""
+
+import dataclasses
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import piigate
+from piigate.compact import features, model
+from piigate.compact.detector import WEIGHTS
+from piigate.compact.pipeline import Pipeline
+from piigate.project import Project
+
+ROOT = Path(__file__).parents[2]
+NOTE = "4月12日、楠本 桜子さん（84歳）宅を訪問。連絡先は0745-32-8816。"
+
+
+def found(text, **options):
+    return [(s.label, text[s.start : s.end]) for s in piigate.detect(text, **options)]
+
+
+def test_the_weights_are_the_champions():
+    champion = Project(ROOT).ledger.champions["compact"]
+    assert piigate.load_detector(ROOT / "detectors/compact.py").fingerprint == champion.fingerprint
+
+
+def test_the_weights_fit_their_budget():
+    assert sum(file.stat().st_size for file in WEIGHTS.iterdir()) <= 12_000_000
+
+
+def test_spans_have_a_confidence():
+    assert found(NOTE) == [
+        ("DATE", "4月12日"),
+        ("PERSON", "楠本 桜子"),
+        ("AGE", "84歳"),
+        ("PHONE", "0745-32-8816"),
+    ]
+    assert all(0.5 < span.confidence <= 1 for span in piigate.detect(NOTE))
+
+
+def test_a_caption_is_context():
+    assert found("00482917", caption="患者番号") == [("ID", "00482917")]
+    assert found("482917", caption="売上金額") == []
+    assert found("", caption="楠本桜子様") == []
+
+
+def test_width_and_line_ends_change_nothing():
+    wide = NOTE.translate({code: code + 0xFEE0 for code in range(0x21, 0x7F)})
+    assert piigate.detect(wide) == piigate.detect(NOTE)
+    lines = NOTE.replace("。", "\n")
+    assert found(lines.replace("\n", "\r\n")) == found(lines)
+
+
+@pytest.mark.parametrize("shift", range(0, 40, 3))
+def test_no_span_is_lost_at_a_seam(shift):
+    assert found(("特に変わりなし。" * 500)[shift:] + NOTE) == found(NOTE)
+
+
+@pytest.mark.parametrize("filler", ["あ", "ア", "a", "1", "0-", "a@", " ", "𠮟", "ﷺ", "㌖", "㌔"])
+def test_text_past_sudachis_limit(filler):
+    assert found(filler * 20_000 + "\n" + NOTE)[-3:] == found(NOTE)[-3:]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.text(max_size=30) | st.text("森田さん㈱ﾀﾞ09-@.a \r\n", max_size=30), max_size=5))
+def test_a_text_gives_the_same_valid_spans_in_any_batch(texts):
+    together = piigate.detect([NOTE, *texts])[1:]
+    assert together == [piigate.detect(text) for text in texts]
+
+
+def test_it_loads_neither_torch_nor_pandas():
+    code = "import piigate, sys; piigate.detect('森'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"torch", "pandas", "spacy"}.isdisjoint(loaded)
+
+
+def test_features_survive_a_dictionary_that_renumbers_parts_of_speech():
+    lexicon = model.Model.load(WEIGHTS).lexicon
+    reordered = dataclasses.replace(lexicon, parts_of_speech=lexicon.parts_of_speech[::-1])
+    names = [
+        np.take(one.parts_of_speech, features.Featurizer(one)([NOTE])["part_of_speech"][1:] - 1)
+        for one in (lexicon, reordered)
+    ]
+    assert names[0].tolist() == names[1].tolist()
+    assert "名詞-固有名詞-人名-姓" in names[0]
+
+
+def test_another_dictionary_release_is_announced(tmp_path):
+    dataclasses.replace(model.Model.load(WEIGHTS), dictionary="20200101").save(tmp_path)
+    with pytest.warns(UserWarning, match="trained with SudachiDict-core 20200101"):
+        Pipeline(tmp_path)
+
+
+def test_unusable_models_are_refused(tmp_path, monkeypatch):
+    with pytest.raises(piigate.InputError, match="not a model"):
+        model.Model.load(tmp_path)
+    shipped = model.Model.load(WEIGHTS)
+    with monkeypatch.context() as patch:
+        patch.setattr(model, "VERSION", model.VERSION + 1)
+        shipped.save(tmp_path)
+    with pytest.raises(piigate.InputError, match="Upgrade"):
+        model.Model.load(tmp_path)
+
+
+CASES = [
+    json.loads(line) for line in (ROOT / "tests/data/mask-cases.jsonl").read_bytes().splitlines()
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["kind"])
+def test_reported_kinds_of_fault(case):
+    left = list(case["text"])
+    for span in piigate.detect(case["text"]):
+        left[span.start : span.end] = "*" * (span.end - span.start)
+    assert [part for part in case["hide"] if part in "".join(left)] == []
+    assert [part for part in case["keep"] if part not in "".join(left)] == []
