@@ -43,7 +43,7 @@ class TextFile:
         decoder, line = None, 1
         try:
             for raw in self._pieces():
-                if self.codec is None and not (raw.isascii() and b"\x1b" not in raw):
+                if self.codec is None and not _is_plain(raw):
                     self.codec = _told(raw)
                 elif (
                     self._is_told
@@ -78,9 +78,13 @@ class TextFile:
             if bom := next(filter(raw.startswith, _BOMS), None):
                 self.bom, self.codec, raw = bom, _codec(_BOMS[bom]), raw[len(bom) :]
             while raw:
-                yield raw if self.codec or raw.isascii() else raw + file.read(_PIECE)
+                yield raw if self.codec or _is_plain(raw) else raw + file.read(_PIECE)
                 raw = file.read(_PIECE)
         yield b""
+
+
+def _is_plain(raw: bytes) -> bool:
+    return raw.isascii() and b"\x1b" not in raw  # ISO-2022-JP is ASCII with escapes
 
 
 def _codec(name: str) -> codecs.CodecInfo:

@@ -24,10 +24,10 @@ def mask_table(table: Table, **options: Unpack[Options]) -> Table:
     if not isinstance(table, pd.DataFrame | pd.Series):
         raise InputError("mask_table takes a pandas Series or DataFrame; for a string, call mask")
     masker = Masker(**options)
-    frame = table.to_frame() if isinstance(table, pd.Series) else table
+    frame: pd.DataFrame = table.to_frame() if isinstance(table, pd.Series) else table
     # Unnamed whole numbers are positions, not data.
     is_position = frame.index.name is None and pd.api.types.is_integer_dtype(frame.index)
-    levels = [] if is_position else _levels(frame.index)
+    levels: list[pd.Index[Any]] = [] if is_position else _levels(frame.index)
     columns = [*(pd.Series(level) for level in levels), *(c for _, c in frame.items())]
     masked = _masked(masker, columns)
     masker.check_columns({name for column in columns for name in _column(column.name).names})
@@ -89,7 +89,7 @@ def _read(value: Any, caption: str, column: Column, cells: list[Cell]) -> _Rebui
         return lambda: dict(zip(_distinct(k() for k in keys), (i() for i in items), strict=True))
     if isinstance(value, list | tuple | set | frozenset | np.ndarray):
         items = [_read(item, caption, column, cells) for item in value]
-        kind = type(value) if type(value) in (tuple, set, frozenset) else list
+        kind: Any = type(value) if type(value) in (tuple, set, frozenset) else list
         return lambda: kind(item() for item in items)
     if isinstance(value, bytes | bytearray):
         raise InputError("a table holds bytes, which cannot be masked; decode or drop that column")

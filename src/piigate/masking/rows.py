@@ -57,7 +57,8 @@ Process = Callable[[Iterable[Row]], Iterator[Row]]  # fills in the cells of each
 def edited(text: str, edits: Sequence[Edit]) -> str:
     if not edits:
         return text
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, replacement in edits:
         parts += text[done:start], replacement
         done = end

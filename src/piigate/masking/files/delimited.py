@@ -20,7 +20,7 @@ _DOUBLED = re.compile('""')
 
 
 def sample_rows(sample: list[str], separator: str) -> list[list[str]]:
-    rows = []
+    rows: list[list[str]] = []
     with suppress(csv.Error):  # a huge field; the rows before it will do
         rows.extend(row for row in csv.reader(sample, delimiter=separator) if any(row))
     return rows
@@ -100,12 +100,16 @@ class Delimited:
         if _QUOTED.fullmatch(field):
             doubled = (edit._replace(text=edit.text.replace('"', '""')) for edit in cell.edits)
             yield from through_escapes(doubled, field[1:-1], _DOUBLED, start + 1)
-        elif field.startswith('"') or any(self._separator in edit.text for edit in cell.edits):
+        elif any(
+            self._separator in text or (field[0] == '"' and '"' in field[first:last] + text)
+            for first, last, text in cell.edits
+        ):
             yield Edit(start, start + len(field), '"' + cell.masked.replace('"', '""') + '"')
         else:
             yield from (Edit(start + e.start, start + e.end, e.text) for e in cell.edits)
 
 
 def _value(field: str) -> str:
-    quoted = _QUOTED.match(field)
-    return quoted[1].replace('""', '"') + field[quoted.end() :] if quoted else field
+    """A field that only opens with a quotation is read as written."""
+    quoted = _QUOTED.fullmatch(field)
+    return quoted[1].replace('""', '"') if quoted else field

@@ -46,7 +46,7 @@ class Formula:
     def written(self, names: Names) -> str | None:
         """The formula once its cells are masked, or None if it cannot be kept."""
         edits = [
-            Edit(*cell.place, '"' + cell.masked.replace('"', '""') + '"')
+            Edit(cell.place[0], cell.place[1], '"' + cell.masked.replace('"', '""') + '"')
             for cell in self.cells
             if cell.edits
         ]

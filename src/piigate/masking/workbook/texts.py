@@ -48,7 +48,10 @@ class Texts:
         form = '"{}"' if is_format else "{}"
 
         def written(_: Names) -> str:
-            return edited(text, [Edit(*c.place, form.format(c.masked)) for c in cells if c.edits])
+            return edited(
+                text,
+                [Edit(c.place[0], c.place[1], form.format(c.masked)) for c in cells if c.edits],
+            )
 
         self._slots.append((element, element, attribute, written))
 
