@@ -35,7 +35,7 @@ def test_the_opf_forms(tmp_path, fields):
 )
 def test_files_as_people_save_them(tmp_path, name, content, encoding, ending):
     (tmp_path / name).write_bytes(content.replace("\n", ending).encode(encoding))
-    view = View(encoding="shift_jis" if encoding == "cp932" else None)
+    view = View()
     [document] = read_gold(tmp_path, view=view)
     assert (document.id, document.text, document.spans) == ("a", GOOD["text"], SPANS)
 
@@ -60,12 +60,11 @@ def spoilt(**fields):
         (spoilt(spans=None, entities=[]), 'no "spans" field'),
         (spoilt(text=None), '"text" is missing'),
         (spoilt(piigate_version=2), "Upgrade piigate"),
-        (spoilt().encode("cp932"), "--encoding cp932"),
     ],
 )
 def test_bad_gold_gets_one_message_with_file_line_and_cause(tmp_path, line, cause):
     gold = tmp_path / "gold.jsonl"
-    gold.write_bytes(f"{LINE}\n".encode() + (line if isinstance(line, bytes) else line.encode()))
+    gold.write_bytes(f"{LINE}\n{line}".encode())
     run = piigate("score", gold, gold)
     [message] = run.output.splitlines()
     assert run.status == 2
@@ -116,3 +115,11 @@ def test_markup_after_a_backslash_is_still_a_span():
     text, spans = parse_inline(r"C:\Users\{PERSON:ono} ${PORT\:-80}")
     assert text == r"C:\Users\ono ${PORT:-80}"
     assert [span[:3] for span in spans] == [(9, 12, "PERSON")]
+
+
+def test_gold_in_two_encodings_is_refused(tmp_path):
+    gold = tmp_path / "gold.jsonl"
+    gold.write_bytes(f"{LINE}\n".encode() + spoilt().encode("cp932"))
+    run = piigate("score", gold, gold)
+    assert run.status == 2
+    assert "--encoding cp932" in run.output

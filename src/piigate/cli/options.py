@@ -13,7 +13,7 @@ from piigate.files import STANDARD_STREAM, atomic_write
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--encoding", help="for input without a BOM, such as euc-jp (default: UTF-8 or cp932)"
+        "--encoding", help="for input without a BOM, such as cp932 (default: detected)"
     )
 
 

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from piigate import progress
@@ -45,10 +46,10 @@ class Finder:
         self.skip_columns = frozenset(_listed(skip_columns))
         self.advance: progress.Advance = lambda _: None
         roster = ((t, "ID" if re.search(r"\d", t) else "PERSON") for t in _listed(always))
-        self._always = Terms(
-            (f, label) for t, label in roster for f in forms(t, label, listed=True)
+        self._always = _terms(
+            [(f, kind) for t, kind in roster for f in forms(t, kind, listed=True)]
         )
-        self._never = Terms((spelling(fold(term)), "") for term in _listed(never))
+        self._never = _terms([(spelling(fold(term)), "") for term in _listed(never)])
 
     def __call__(self, rows: Iterable[Row]) -> Iterator[Row]:
         """The same rows in order, read one batch ahead."""
@@ -83,6 +84,7 @@ class Finder:
         return dict(zip(distinct, found, strict=True))
 
     def _not_exempt(self, text: str, spans: Iterable[Span]) -> list[Span]:
+        assert self._never
         reach = {}  # for each offset inside a never-mask term, where the term ends
         for term in sorted(self._never.occurrences(text), key=lambda term: term.end):
             reach.update(dict.fromkeys(range(term.start, term.end), term.end))
@@ -96,19 +98,20 @@ class Finder:
             if span.label in _SHARED
             for form in forms(cell.text[span.start : span.end], span.label)
         ]
-        terms = Terms(shared) if shared else None
+        terms = _terms(shared)
         for cell in row.cells:
             if (self.columns or self.skip_columns) and not self._is_chosen(cell):
                 cell.spans = ()
                 continue
-            spans = list(cell.spans)
-            if terms and (mentions := list(terms.mentions(cell.text, spans))):
+            spans = self._chosen(cell.spans)
+            if terms and (mentions := self._chosen(terms.mentions(cell.text, spans))):
                 spans += self._not_exempt(cell.text, mentions) if self._never else mentions
-            if self.labels is not None:
-                spans = [span for span in spans if span.label in self.labels]
             if self._always:
                 spans += list(self._always.mentions(cell.text, spans))
             cell.spans = _within_lines(cell.text, union(spans)) if spans else ()
+
+    def _chosen(self, spans: Iterable[Span]) -> list[Span]:
+        return list(spans) if self.labels is None else [s for s in spans if s.label in self.labels]
 
     def _is_chosen(self, cell: Cell) -> bool:
         names = cell.column.names
@@ -119,6 +122,8 @@ class Finder:
 
 def union(spans: Sequence[Span]) -> list[Span]:
     """Overlapping spans as one, labelled by the longest that is not a quasi-identifier."""
+    if all(one.end <= other.start for one, other in pairwise(spans)):
+        return list(spans)
     groups: list[list[Span]] = []
     ends: list[int] = []
     for span in sorted(spans, key=lambda span: span[:3]):
@@ -147,6 +152,10 @@ def _within_lines(text: str, spans: list[Span]) -> list[Span]:
         for span in spans
         for line in _LINE.finditer(text, span.start, span.end)
     ]
+
+
+def _terms(labelled: list[tuple[str, str]]) -> Terms | None:
+    return Terms(labelled) if labelled else None
 
 
 def _size(row: Row) -> int:

@@ -1,12 +1,12 @@
 """Finding known values again: a row's names and IDs, and the user's lists."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import ahocorasick
 
-from piigate.compact.folding import fold
+from piigate.compact.folding import Folded, fold
 from piigate.masking.words import spelling, words
 from piigate.spans import Span
 
@@ -52,7 +52,7 @@ def _cuts(name: str, listed: bool) -> set[int]:
 
 
 class Terms:
-    """Finds many spellings in one pass, whatever their width, case or kana."""
+    """Finds one or more spellings in one pass, whatever their width, case or kana."""
 
     def __init__(self, labelled: Iterable[tuple[str, str]]) -> None:
         self._automaton = ahocorasick.Automaton()
@@ -60,19 +60,18 @@ class Terms:
             self._automaton.add_word(form, (form, label))
         self._automaton.make_automaton()
 
-    def __bool__(self) -> bool:
-        return len(self._automaton) > 0
-
     def occurrences(self, text: str) -> Iterator[Span]:
-        folded = fold(text)
-        for last, (form, label) in self._automaton.iter(spelling(folded)):
+        folded, spelt = _read(text)
+        for last, (form, label) in self._automaton.iter(spelt):
             yield Span(*folded.original(last + 1 - len(form), last + 1), label)
 
-    def mentions(self, text: str, spans: Iterable[Span] = ()) -> Iterator[Span]:
+    def mentions(self, text: str, spans: Sequence[Span]) -> Iterator[Span]:
         """The occurrences that are not part of another word, nor inside one of `spans`."""
-        folded = fold(text)
+        if spans and spans[0].end - spans[0].start == len(text):
+            return
+        folded, spelt = _read(text)
         hidden: bytearray | None = None
-        for last, (form, label) in self._automaton.iter(spelling(folded)):
+        for last, (form, label) in self._automaton.iter(spelt):
             if hidden is None:
                 hidden = bytearray(len(text))
                 for span in spans:
@@ -81,6 +80,12 @@ class Terms:
             start, end = folded.original(first, last + 1)
             if 0 in hidden[start:end] and _stands_alone(form, folded.text, first):
                 yield Span(start, end, label)
+
+
+@lru_cache(maxsize=64)  # keys and codes recur in every row
+def _read(text: str) -> tuple[Folded, str]:
+    folded = fold(text)
+    return folded, spelling(folded)
 
 
 def _stands_alone(form: str, text: str, start: int) -> bool:

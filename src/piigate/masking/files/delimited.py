@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate
+from operator import itemgetter
 
 from piigate.errors import InputError
 from piigate.files import LONGEST_LINE
 from piigate.masking.files.stream import Stream, through_escapes
-from piigate.masking.headings import captioned
+from piigate.masking.headings import captioned, is_heading
 from piigate.masking.rows import Cell, Edit, Row
 
 SEPARATORS = ",\t;|"
@@ -27,13 +28,15 @@ def sample_rows(sample: list[str], separator: str) -> list[list[str]]:
 
 
 def likely_separator(sample: list[str], preferred: str) -> str:
-    """The one that splits the most rows into the same number of fields."""
+    """The one that shows a header, else that splits the most rows into as many fields."""
     if sample and (declared := re.fullmatch(r"sep=(.)\s*", sample[0])):
         return declared[1]
 
-    def agreement(separator: str) -> tuple[int, bool]:
-        widths = Counter(len(row) for row in sample_rows(sample, separator) if len(row) > 1)
-        return max(widths.values(), default=0), separator == preferred
+    def agreement(separator: str) -> tuple[int, int, bool]:
+        rows = [row for row in sample_rows(sample, separator) if len(row) > 1]
+        width, count = max(Counter(map(len, rows)).items(), key=itemgetter(1), default=(0, 0))
+        header = next((row for row in rows if len(row) == width), [])
+        return sum(map(is_heading, header)) if count > 1 else 0, count, separator == preferred
 
     return max(SEPARATORS, key=agreement)
 

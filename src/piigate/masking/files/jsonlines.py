@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from json.encoder import encode_basestring, encode_basestring_ascii
 
 from piigate.errors import InputError
 from piigate.masking.files.stream import Stream, through_escapes
@@ -53,13 +54,13 @@ class JsonLines:
                 value = unique(cell.masked, keys[owner]) if cell.is_heading else cell.masked
                 edits.append(Edit(start, end, _written(value, line)))
             else:
-                escaped = (e._replace(text=_written(e.text, line)[1:-1]) for e in cell.edits)
+                escaped = [Edit(a, b, _written(text, line)[1:-1]) for a, b, text in cell.edits]
                 edits += through_escapes(escaped, line[start + 1 : end - 1], _ESCAPE, start + 1)
         self._stream.write(line, edits)
 
 
 def _written(value: str, line: str) -> str:
-    return json.dumps(value) if line.isascii() else json.encoder.encode_basestring(value)
+    return (encode_basestring_ascii if line.isascii() else encode_basestring)(value)
 
 
 def _cells(line: str) -> Iterator[Cell]:

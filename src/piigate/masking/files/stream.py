@@ -14,6 +14,7 @@ from piigate.masking.rows import Edit, edited
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)")
 _SAMPLE_LINES = 100
+_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class Stream:
@@ -27,8 +28,9 @@ class Stream:
         lines = self._lines()
         self.sample = list(islice(lines, _SAMPLE_LINES))
         self.lines = chain(self.sample, lines)
+        self._assumed: str | None = None  # the encoding of a fill written before it was known
         if output:
-            output.write(self._file.bom)
+            output.write(next(filter(self._unwritten.startswith, _BOMS), b""))
 
     def _lines(self) -> Iterator[str]:
         pending: list[str] = []
@@ -47,9 +49,11 @@ class Stream:
 
     def write(self, text: str, edits: Sequence[Edit]) -> None:
         assert self._output
-        if self._file.codec is None and not all(edit.text.isascii() for edit in edits):
-            self._file.codec = codecs.lookup("utf-8")
-        name = self._file.codec.name if self._file.codec else "ascii"
+        name = (self._file.codec or "utf-8").removesuffix("-sig")
+        if not self._file.codec and not all(edit.text.isascii() for edit in edits):
+            self._assumed = name
+        if self._assumed not in (None, name):
+            raise InputError(f"{self.path} turns out to be {name}; pass --encoding {name}")
         try:
             if name == "cp932":
                 self._output.write(b"".join(self._spliced(text, edits)))

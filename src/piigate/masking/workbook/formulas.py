@@ -25,7 +25,7 @@ _TOKEN = re.compile(
 )
 _COLUMN = re.compile(r"\[((?:'.|[^\[\]'])*+)\]")
 _REACHES_OUT = re.compile("HYPERLINK|WEBSERVICE|IMAGE|RTD", re.IGNORECASE)
-_LONG_NUMBER = 5  # digits; may be an ID
+_LONG_NUMBER = 4  # digits before any trailing zeros; may be an ID
 
 
 @dataclass
@@ -80,6 +80,6 @@ def _constant(token: re.Match[str]) -> Cell | None:
     if token["date"]:
         text = re.sub(r"\s*,\s*", "/", token["date"])
         return Cell(text, place=token.span(), known=[Span(0, len(text), "DATE")])
-    if len(token["number"] or "") >= _LONG_NUMBER:
+    if len((token["number"] or "").rstrip("0")) >= _LONG_NUMBER:
         return Cell(token[0], place=token.span())
     return None

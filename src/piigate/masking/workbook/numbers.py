@@ -94,7 +94,7 @@ def _figure(number: float, value: str, code: str) -> str:
     plain = value if value.isdigit() else f"{number:.{15 if number < 1e15 else 20}g}"
     tokens = next((s for s in _sections(code) if _applies(s, number)), [])
     if "%" in tokens:
-        return f"{number * 100:.4g}%"
+        return f"{number * 100:.15g}%"
     slots = [at for at, token in enumerate(tokens) if token in "0#?"]
     parts = [_literal(token) for token in tokens]
     if not slots:  # General, or a format that hides the value

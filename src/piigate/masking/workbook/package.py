@@ -62,9 +62,9 @@ class Package:
             )
             for _, element in events:
                 yield element
-                element.clear()
+                element.clear(keep_tail=True)
                 if (parent := element.getparent()) is not None:
-                    parent.remove(element)
+                    del parent[: parent.index(element)]
         assert events.root is not None
         if events.root.getroottree().docinfo.doctype:
             raise InputError("the workbook holds a DTD, which no spreadsheet writes")
