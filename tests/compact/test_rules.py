@@ -70,6 +70,7 @@ def test_a_bare_number_with_a_check_digit_needs_only_suspicion():
         ("証券番号{ID:03-5213-8840}", "証券番号{ID:03-5213-8840}"),
         ("番号77{ID:301}42です", "番号{ID:7730142}です"),
         ("Dr. Mc{PERSON:Car}thy", "Dr. {PERSON:McCarthy}"),
+        ("{PERSON: 小野}{ID: }", " {PERSON:小野} "),
         ("{ID:77}3{ID:01}", "{ID:77301}"),
     ],
 )

@@ -24,7 +24,7 @@ _FILE_TYPES = frozenset(
 _VERSIONED = re.compile(r"[@\w./-]+@[v^~]?[0-9][\w.-]*|git@.*", re.ASCII)
 _NUMBER = re.compile(r"[0-9(+](?:[0-9]|[-ー.()・ ]{1,2}(?=[0-9])){9,}+")
 _PHONE = re.compile(
-    r"(?<![0-9A-Za-z_])(?<![0-9A-Za-z][-./])"
+    r"(?:(?<![0-9A-Za-z_])(?<![0-9A-Za-z][-.])|(?<=(?i:tel|fax))|(?<=(?i:tel|fax)[-.]))"
     r"(?:\+[1-9][0-9]{0,2}(?:[-. ()]{0,2}[0-9]){8,11}"
     r"|(?:\(0[0-9]{1,4}\) ?|0[0-9]{1,4}(?:[-ー.・ ]| ?\())[0-9]{1,4}(?:[-ー.・ ]|\) ?)[0-9]{3,4}"
     r"|0[6789]0[0-9]{8})"
@@ -100,10 +100,13 @@ def _outside(span: Span, proven: list[Span], text: str) -> Iterator[Span]:
 
 
 def _completed(spans: list[Span], text: str) -> list[Span]:
-    """Extend spans that cut a number or a Latin word, which would leave part of it readable."""
+    """Trim white space, and extend spans that would leave part of a number or word readable."""
     done: list[Span] = []
     for span in spans:
-        start, end = span.start, span.end
+        value = text[span.start : span.end]
+        start, end = span.end - len(value.lstrip()), span.start + len(value.rstrip())
+        if start >= end:
+            continue
         floor = done[-1].end if done else 0
         while start > floor and _UNCUT.match(text, start - 1):
             start -= 1

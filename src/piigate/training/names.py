@@ -150,7 +150,7 @@ class Names:
         def word() -> str:
             if is_asian and rng.random() < 0.7:
                 return rng.choice(_ASIAN_KATAKANA)
-            name = frequent(rng.choices(pools, [12, 3, 1, 1])[0], rng, 2)
+            name = frequent(rng.choices(pools, [24, 7, 1, 1])[0], rng, 2)
             return name[:3] + rng.choice(listed)[-3:] if rng.random() < 0.15 else name
 
         count = rng.choice([2, 2, 3]) if is_full else 1

@@ -81,6 +81,9 @@ class Values:
         """A plain noun in the same script, so that an unfamiliar word is no sign of a name."""
         nouns = self._lists.nouns[script_of(like)]
         noun = frequent(nouns, rng, 2)
+        if rng.random() < 0.12:  # as with drugs, jargon and typing errors, no dictionary has it
+            other = rng.choice(nouns)
+            noun = noun[: len(noun) // 2] + other[len(other) // 2 :]
         return noun.upper() if like.isupper() else noun.title() if like.istitle() else noun
 
     def proper_noun(self, like: str, rng: Random) -> str:
