@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 _MARKS = "\u0300-\u036f\u3099\u309a゛゜ﾞﾟ"
 _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef"
 _LIGATURES = "㈱㈲㈳㈶㈻℡№㋿㍻㍼㍽㍾㍿ﬁﬂ"
-_RESIZING = re.compile(f"(?P<mark>[{_MARKS}])|(?P<ligature>[{_LIGATURES}])|[{_INVISIBLE}]|(?<=\r)\n")
+_RESIZING = re.compile(
+    f"(?P<mark>[{_MARKS}])|(?P<ligature>[{_LIGATURES}])|[{_INVISIBLE}]|(?<=\r)\n"
+)
 _MAY_RESIZE = re.compile(f"[{_MARKS}{_INVISIBLE}{_LIGATURES}\r]")
 
 

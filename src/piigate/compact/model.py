@@ -35,6 +35,7 @@ class Model:
     dictionary: str  # the SudachiDict release that it was trained with
     lexicon: Lexicon
     weights: dict[str, NDArray[Any]]
+    graph: bytes = b""  # ONNX, without values
 
     def save(self, folder: Path) -> None:
         lexicon = self.lexicon
@@ -55,7 +56,10 @@ class Model:
         }
         # The description rides with the weights, so that the two cannot be out of step.
         header = {"piigate": json.dumps(description, ensure_ascii=False)}
-        halves = {name: array.astype(np.float16) for name, array in self.weights.items()}
+        halves: dict[str, NDArray[Any]] = {
+            name: array.astype(np.float16) for name, array in self.weights.items()
+        }
+        halves["graph"] = np.frombuffer(self.graph, np.uint8)
         for name, content in ("lexicon", save(tables)), ("network", save(halves, header)):
             with atomic_write(folder / f"{name}.safetensors") as file:
                 file.write(content)
@@ -65,7 +69,7 @@ class Model:
         try:
             with safe_open(folder / "network.safetensors", "numpy") as file:
                 description = json.loads((file.metadata() or {})["piigate"])
-                weights = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
+                stored = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             tables = load_file(folder / "lexicon.safetensors")
         except (OSError, SafetensorError, KeyError) as error:
             raise InputError(f"{folder} is not a model made by `piigate train`: {error}") from None
@@ -78,4 +82,7 @@ class Model:
             Table(tables["kinds.keys"], tables["kinds.values"]),
         )
         shape = Shape(**description["shape"])
-        return cls(tuple(description["labels"]), shape, description["dictionary"], lexicon, weights)
+        graph = stored.pop("graph").tobytes()
+        weights = {name: array.astype(np.float32) for name, array in stored.items()}
+        labels = tuple(description["labels"])
+        return cls(labels, shape, description["dictionary"], lexicon, weights, graph)

@@ -17,6 +17,7 @@ from piigate.compact.model import Model
 from piigate.labels import DIRECT
 from piigate.training.augment import Augmenter, forget
 from piigate.training.examples import Example, Source, allowed_classes, examples_of, text_of
+from piigate.training.graph import with_graph
 from piigate.training.network import Dropout, Network
 from piigate.training.optimizer import Optimizer
 from piigate.training.recipe import Settings
@@ -111,7 +112,9 @@ class Trainer:
             [self._settings.bias.get(x, 0) for x in self._settings.labels], 4
         )
         dictionary = version("sudachidict-core")
-        return Model(self._settings.labels, self._shape, dictionary, self._lexicon, weights)
+        return with_graph(
+            Model(self._settings.labels, self._shape, dictionary, self._lexicon, weights)
+        )
 
     def _batch(self, rng: Random) -> list[Example]:
         batch: list[Example] = []
