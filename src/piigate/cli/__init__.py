@@ -19,6 +19,8 @@ COMMANDS = {
     "promote": "run every gate, then record a new champion",
     "detect": "find spans in a JSON Lines file",
     "mask": "mask personal data in files or standard input",
+    "review": "draw a sample of a file for a person to check",
+    "audit": "turn a reviewed sample into a page for an ethics board",
     "score": "score a predictions file against gold",
     "train": "train a detector from a recipe",
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from piigate.cli import options
+from piigate.formats.gold import is_review
 from piigate.project import Project
 from piigate.project.manifest import Partition, Role
 from piigate.project.registry import Added, add_set
@@ -21,7 +22,7 @@ SETTINGS = (
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, help="JSON Lines, inline markup (.txt) or a folder of them")
+    add("file", type=Path, help="JSON Lines, inline markup (.txt), a folder of them, or a review")
     add("--name", required=True, metavar="SET")
     add("--partition", choices=get_args(Partition), help="default: regression")
     add("--role", choices=get_args(Role), help="default: gold")
@@ -58,6 +59,11 @@ def report(project: Project, file: Path, added: Added) -> None:
         f"{entry.partition}, {'shareable' if entry.shareable else 'private'}; "
         f"{'copied to' if added.copied else 'read from'} {gold.path}"
     )
+    if is_review(file, entry.encoding):
+        from piigate.review.gold import read_review
+
+        if unchecked := read_review(file, entry.encoding).unchecked:
+            print(f"Left out {unchecked:,} sampled rows that are not checked.")
     if added.copied and not entry.shareable and file.resolve().is_relative_to(project.root):
         print(f"{file} lies inside the project: move it out, or add it with --shareable.")
 

@@ -1,4 +1,4 @@
-"""Gold sets: a JSON Lines file, a markup file, or a folder of them."""
+"""Gold sets: a JSON Lines file, a markup file, a folder of them, or a finished review."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from piigate.errors import InputError
-from piigate.files import read_text
+from piigate.files import TextFile, read_text
 from piigate.formats import jsonl
 from piigate.formats.labelmap import map_labels
 from piigate.formats.markup import parse_markup
@@ -43,14 +43,16 @@ def read_gold(
 ) -> Iterator[Document]:
     """Stream checked documents. With `labels` as None, every label is accepted.
 
-    A `.txt` file is inline markup, and any other file is JSON Lines. A document without an id
-    is named after its line. Fields that piigate does not know are kept in `Document.meta`.
+    A `.txt` file is inline markup, a review sheet or Label Studio export gives its checked rows,
+    and any other file is JSON Lines. A document without an id is named after its line.
+    Fields that piigate does not know are kept in `Document.meta`.
     """
     path = Path(path)
     seen: dict[str, tuple[Path, int]] = {}
     for file in _files(path):
         prefix = "" if file == path else f"{file.relative_to(path).as_posix()}:"
-        for line, document in (_markup if file.suffix.lower() == ".txt" else _records)(file, view):
+        reader = _markup if file.suffix.lower() == ".txt" else _records
+        for line, document in (_reviewed if is_review(file, view.encoding) else reader)(file, view):
             try:
                 document = _checked(document, document.id or f"{prefix}{line}", view, labels)
                 first = seen.setdefault(document.id, (file, line))
@@ -80,6 +82,14 @@ def gold_record(document: Document) -> jsonl.Record:
     }
 
 
+def is_review(file: Path, encoding: str | None = None) -> bool:
+    """A review sheet, or a Label Studio export: one JSON array, where JSON Lines has objects."""
+    if file.suffix.lower() != ".json" or not file.is_file():
+        return file.suffix.lower() == ".xlsx" and not file.is_dir()
+    pieces = (text.lstrip() for _, text in TextFile(file, encoding))
+    return next(filter(None, pieces), "").startswith("[")
+
+
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
@@ -92,6 +102,17 @@ def _markup(file: Path, view: View) -> Iterator[tuple[int, Document]]:
     for line, document in parse_markup(read_text(file, view.encoding), str(file)):
         if view.takes(line, {"id": document.id, "domain": document.domain}):
             yield line, document
+
+
+def _reviewed(file: Path, view: View) -> Iterator[tuple[int, Document]]:
+    from piigate.review.gold import gold_documents, read_review
+
+    review = read_review(file, view.encoding)
+    if not review.answers:
+        raise InputError(f"{file}: nothing in it is checked yet, and unchecked rows are not gold")
+    for number, document in enumerate(gold_documents(review), 1):
+        if view.takes(number, {"id": document.id, "caption": document.caption, **document.meta}):
+            yield number, document
 
 
 def _records(file: Path, view: View) -> Iterator[tuple[int, Document]]:

@@ -1,0 +1,74 @@
+"""Turn a reviewed random sample into one printable page for an ethics board.
+
+The page gives an exact upper bound for the whole masked file, and holds none of its text.
+"""
+
+import argparse
+import hashlib
+from pathlib import Path
+
+from piigate.cli import options
+from piigate.cli.review import nearest_project
+from piigate.errors import InputError, located
+from piigate.gating.separation import Features, texts_of
+from piigate.project import Project
+from piigate.review.audit import audit
+from piigate.review.gold import read_review
+from piigate.review.items import Item, Review
+from piigate.review.page import conclusion, page
+from piigate.review.phrases import PHRASES
+
+_DISTINCTIVE = 20  # characters; a shorter cell, such as a date or a ward, recurs by chance
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("reviewed", type=Path, help="a filled-in sheet (.xlsx) or a Label Studio export (.json)")
+    add("-o", "--output", type=Path, help="default: REVIEWED.audit.html")
+    add("--language", choices=PHRASES, default="ja", help="of the page (default: ja)")
+    add(
+        "--unchecked-as-leaks",
+        action="store_true",
+        help="count each unchecked row as a leak, instead of refusing",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    review = read_review(args.reviewed)
+    output = args.output or args.reviewed.with_suffix(".audit.html")
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise InputError("name the page .html; a browser prints it, to paper or PDF")
+    with located(args.reviewed):
+        result = audit(review, unchecked_as_leaks=args.unchecked_as_leaks)
+        project = nearest_project()
+        training_sets = _check_untrained(review, project) if project else None
+    with args.reviewed.open("rb") as reviewed:
+        sha256 = hashlib.file_digest(reviewed, "sha256").hexdigest()
+    html = page(result, args.language, review_sha256=sha256, training_sets=training_sets)
+    with options.open_output(output, args.reviewed) as file:
+        file.write(html.encode())
+    print(f"{conclusion(result, 'en')}\nWrote {output}")
+    if not project:
+        print("There is no project here, so the sample was not compared with training text.")
+
+
+def _check_untrained(review: Review, project: Project) -> int:
+    """Returns the number of training sets. One that is not on this machine is an error."""
+    training = [gold for gold in project.sets.values() if gold.entry.partition == "train"]
+    for gold in training:
+        texts = Features(gold).texts
+        if shared := sum(_is_among(answer.item, texts) for answer in review.answers):
+            raise InputError(
+                f"{shared:,} of the sampled rows share text with the training set {gold.name}. "
+                "A detector does better on what it was trained on, so they give no bound. "
+                "Audit a sample of text that was not trained on."
+            )
+    return len(training)
+
+
+def _is_among(item: Item, texts: dict[str, str]) -> bool:
+    """A long text or sentence is there, or every cell of a row that holds a hit."""
+    keys = [key for cell in item.cells() for key in texts_of(cell) if key]
+    shared = [key for key in keys if key in texts]
+    is_whole = bool(item.key.found) and 0 < len(shared) == len(keys)
+    return is_whole or any(len(key) >= _DISTINCTIVE for key in shared)

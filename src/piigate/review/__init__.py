@@ -1,0 +1,1 @@
+"""A person's review of what masking would hide: samples, sheets, Label Studio and the audit."""

@@ -1,0 +1,26 @@
+"""A finished review, from either kind of file, as gold documents."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from piigate.review.items import Review
+from piigate.review.labelstudio import read_export
+from piigate.review.sheet.reading import read_sheet
+from piigate.spans import Document
+
+
+def read_review(path: Path, encoding: str | None = None) -> Review:
+    return read_sheet(path) if path.suffix.lower() == ".xlsx" else read_export(path, encoding)
+
+
+def gold_documents(review: Review) -> Iterator[Document]:
+    """Each cell of the checked items. A hit of a kind that nobody was asked about is unscored."""
+    asked = review.sample.labels if review.sample else None
+    for answer in review.answers:
+        key = answer.item.key
+        place = {name: value for name, value in (("sheet", key.sheet), ("row", key.row)) if value}
+        for cell in answer.item.cells(answer.spans):
+            spans = tuple(span for span in cell.spans if asked is None or span.label in asked)
+            unscored = tuple(span for span in cell.spans if asked and span.label not in asked)
+            yield replace(cell, spans=spans, unscored=unscored, meta=place)

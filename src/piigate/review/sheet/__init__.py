@@ -1,0 +1,1 @@
+"""The review sheet: a workbook that a person fills in with no server."""
