@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -78,6 +79,15 @@ def test_it_loads_neither_torch_nor_pandas():
     code = "import piigate, sys; piigate.detect('森'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"torch", "pandas", "spacy"}.isdisjoint(loaded)
+
+
+def test_onnx_runtimes_telemetry_stays_off(tmp_path):
+    """When on, it stores a device id and its queue of events in the user's cache."""
+    kept = {k: v for k, v in os.environ.items() if k not in ("CI", "ORT_DISABLE_TELEMETRY")}
+    home = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "TMPDIR"], str(tmp_path))
+    code = "import piigate; piigate.detect('森')"
+    subprocess.run([sys.executable, "-c", code], env=kept | home, check=True)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_features_survive_a_dictionary_that_renumbers_parts_of_speech():

@@ -4,10 +4,10 @@ A model stores its graph without values, so that loading needs no `onnx` package
 takes longer than all the rest). `graph_values` derives them from the weights.
 """
 
+import os
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from piigate.compact.features import CHARACTER_TABLES, WORD_TABLES, Features, neighbours
@@ -43,6 +43,10 @@ class Runtime:
     """Runs on the calling thread, without the GIL; threads may share it."""
 
     def __init__(self, model: Model) -> None:
+        # Official builds report usage over the network unless this is set before they load.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
