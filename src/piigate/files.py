@@ -19,7 +19,7 @@ from piigate.errors import InputError
 STANDARD_STREAM = Path("-")
 LONGEST_LINE = 50_000_000  # characters
 _PIECE = 1 << 16  # bytes
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "iso-2022-jp"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932"]
 
 
 class TextFile:
@@ -44,14 +44,14 @@ class TextFile:
         try:
             with nullcontext(sys.stdin.buffer) if is_stream else self.path.open("rb") as file:
                 for raw in chain(iter(lambda: file.read(_PIECE), b""), [b""]):
-                    if not self._decoder and (not raw.isascii() or b"\x1b" in raw):
+                    if not self._decoder and not raw.isascii():
                         raw += file.read(_PIECE)
                         self._decoder = _decoder(_detected(raw))
                     text = self._decoder.decode(raw, not raw) if self._decoder else raw.decode()
-                    if "\0" in text:
+                    if "\0" in text or "\x1b$" in text:
                         raise InputError(
-                            f"{self.path} holds NUL characters, so it is not a text file. If it "
-                            "is UTF-16 without a BOM, pass --encoding utf-16le."
+                            f"{self.path} holds NUL or escape codes. If it is text, name its "
+                            "encoding, such as --encoding utf-16le or --encoding iso-2022-jp."
                         )
                     line += text.count("\n")
                     yield raw, text
@@ -60,7 +60,7 @@ class TextFile:
                 line += error.object[: error.start].count(b"\n")
             raise InputError(
                 f"{self.path}, line {line}: cannot be decoded. Name the file's encoding with "
-                "--encoding, such as --encoding cp932 for Shift_JIS."
+                "--encoding, such as --encoding cp932 or --encoding euc-jp."
             ) from None
         except OSError as error:
             raise InputError(f"cannot read {self.path}: {error.strerror}") from None

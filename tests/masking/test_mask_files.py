@@ -10,7 +10,7 @@ TABLE = '患者ID,氏名,備考,量\n00123,山田太郎,"山田より""至急""\
 MASKED = '患者ID,氏名,備考,量\n[ID],[PERSON],"[PERSON]より""至急""\n[ID]で照会",007\n\n,,太郎,1\n'
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16", "euc-jp"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16"])
 @pytest.mark.parametrize("separator", ",\t;|")
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_tables_as_people_save_them(masked, encoding, separator, ending):
@@ -75,7 +75,7 @@ def test_both_codes_of_a_cp932_character_stay(masked):
     assert masked("a.csv", before + kept) == after + kept
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "iso-2022-jp"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
 @pytest.mark.parametrize("start", [0, 65_534, 65_535, 131_071, 700_000])
 def test_japanese_that_starts_late(masked, encoding, start):
     before = ("x" * 99 + "\n") * (start // 100) + " " * (start % 100)
@@ -84,7 +84,9 @@ def test_japanese_that_starts_late(masked, encoding, start):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
-@pytest.mark.parametrize("value", ["森", "髙﨑", "ﾔﾏﾀﾞ ﾀﾛｳ", "①㈱", "渡邉", "ゆい", "表"])
+@pytest.mark.parametrize(
+    "value", ["森", "髙﨑", "ﾔﾏﾀﾞ ﾀﾛｳ", "ﾓﾘ", "ｸﾞｴﾝ", "①㈱", "渡邉", "ゆい", "表"]
+)
 def test_short_files(tmp_path, encoding, value):
     (tmp_path / "a").write_bytes(f"id,name\n1,{value}\n".encode(encoding))
     assert read_text(tmp_path / "a") == f"id,name\n1,{value}\n"
@@ -115,6 +117,8 @@ def test_json_keeps_all_but_what_is_hidden(masked):
     ("name", "content", "cause"),
     [
         ("a.csv", f'{TABLE}1,"山田太郎\n'.encode(), "never closed"),
+        ("a.csv", TABLE.encode("euc-jp"), "--encoding"),
+        ("a.csv", TABLE.encode("iso-2022-jp"), "--encoding"),
         ("a.csv", TABLE.encode("utf-16-le"), "--encoding"),
         ("a.csv", "山田太郎\n".encode() + TABLE.encode("cp932"), "--encoding"),
         ("a.csv", TABLE.encode("cp932") * 3000 + "山田太郎\n".encode(), "--encoding"),

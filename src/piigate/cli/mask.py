@@ -173,7 +173,7 @@ def _report(result: Result, is_check: bool) -> None:
     elif not is_check:
         for notice in sorted(result.outcome.notices):
             _say(f"{prefix}Dropped {notice}.")
-    elif rows := [str(row or "outside the cells") for row in result.outcome.rows]:
+    elif rows := [str(row or "(none)") for row in sorted(result.outcome.rows)]:
         more = ", …" if len(rows) > _ROWS_SHOWN else ""
         _say(f"{prefix}line or row {', '.join(rows[:_ROWS_SHOWN])}{more}")
 
