@@ -1,5 +1,6 @@
 import hashlib
 import json
+import os
 import tracemalloc
 from collections import Counter
 
@@ -120,6 +121,13 @@ def test_memory_does_not_grow_with_the_file(desk):
 def test_bad_input_leaves_no_sheet(desk, texts, options, message):
     assert message in desk.review(desk.texts(*texts), *options, status=2)
     assert not (desk.folder / "review.xlsx").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="POSIX permissions")
+def test_a_private_file_gives_a_private_sheet(desk):
+    source = desk.texts("記録")
+    source.chmod(0o400)
+    assert desk.review(source).path.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_sheet_is_never_overwritten(desk):

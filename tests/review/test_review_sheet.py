@@ -165,7 +165,7 @@ def test_a_long_text_takes_several_rows_and_needs_them_all(desk):
     filler = "あ" * (LINE * LINES - 2)
     text = f"{filler}山田太郎{filler[4:]}梶花子" + "𠮷" * 40_000
     sheet = desk.review(desk.texts(text, "短い")).check_all()
-    assert max(len(sheet.cell(row, "本文").value) for row in sheet.rows) <= LINE * LINES + 1
+    assert max(len(sheet.cell(row, "本文").value) for row in sheet.rows) <= LINE * LINES
     sheet.row_with("山田太郎")
     assert not any("梶花子" in sheet.cell(row, "本文").value for row in sheet.rows)
     document, _ = sheet.fill("梶", 見落とし1="梶花子", 種類1="氏名").gold()
@@ -192,9 +192,16 @@ def test_the_sheet_guides_its_reader(desk):
     assert [run.text for run in page["C7"].value if getattr(run, "font", page["A7"].font).b] == [
         "佐藤"
     ]
+    assert page["D7"].value == "氏名：佐藤"
     assert page["C7"].alignment.wrap_text and page["F7"].number_format == "@"
     lists = {str(rule.sqref): rule.formula1 for rule in page.data_validations.dataValidation}
     assert "確認済み" in lists["E7"] and "氏名,住所" in lists["H7"]
+
+
+def test_every_row_is_tall_enough_for_any_text_that_sorting_may_bring(desk):
+    sheet = desk.review(desk.texts("短い", "行\n" * 9 + "あ" * (LINE + 1)))
+    (height,) = {sheet.page.row_dimensions[row].height for row in sheet.rows}
+    assert 11 * 15 < height <= 409
 
 
 def test_the_hidden_key_holds_no_words(desk):

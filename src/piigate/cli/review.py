@@ -82,6 +82,8 @@ def run(args: argparse.Namespace) -> None:
             progress=progress.bar,
         )
     with atomic_write(output) as file:
+        partial = Path(file.name)  # readable by nobody who cannot read the input
+        partial.chmod(partial.stat().st_mode & (args.input.stat().st_mode | 0o700) & 0o777)
         if is_sheet:
             note = f"{write_sheet(file, sample, items):,} rows to check"
         else:

@@ -46,6 +46,10 @@ def parts_of(item: Item, index: int) -> Iterator[Part]:
         start = end
 
 
+def lines_in(text: str) -> int:
+    return sum(-(-len(line) // LINE) or 1 for line in text.rstrip().split("\n"))
+
+
 def _cut(text: str, start: int) -> int:
     """As far as fits, then back to the end of a line, sentence or clause if one is near."""
     end = start

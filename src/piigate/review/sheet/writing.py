@@ -1,6 +1,7 @@
 """Writing the sheet. Every cell is a string or a row's number, never a formula."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, cycle, groupby
@@ -16,7 +17,8 @@ from piigate.review.sheet.layout import Part, SheetKey
 
 MOST_ROWS = 50_000
 _CHUNK = 8_000
-_LONGEST_LIST = 200  # characters of found words, so that they never make the row too tall
+_LONGEST_LIST = 200  # characters of found words; the text shows them all
+_LINE_HEIGHT = 16  # points
 _PLAIN, _CAPTION, _HIT = range(3)
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4})")
 _FONT = {"font_name": "ＭＳ Ｐゴシック", "font_size": 11}
@@ -48,7 +50,7 @@ EXAMPLES = (
 _WIDTHS = {
     layout.NUMBER: 6,
     layout.PLACE: 11,
-    layout.TEXT: 2 * layout.LINE + 4,
+    layout.TEXT: 2 * layout.LINE + 10,
     layout.FOUND: 24,
     layout.CHECKED: 10,
     layout.WRONG: 19,
@@ -61,6 +63,8 @@ _HEADER_ROW = 1 + len(STEPS)
 def write_sheet(file: IO[bytes], sample: Sample, items: Sequence[Item]) -> int:
     """Returns the number of rows to check."""
     parts = [part for at, item in enumerate(items) for part in layout.parts_of(item, at)]
+    if not parts:
+        raise InputError("the sample holds nothing but invisible characters")
     if len(parts) > MOST_ROWS:
         raise InputError(f"the sheet would have over {MOST_ROWS:,} rows; choose a smaller --size")
     # In memory, or XlsxWriter would put the text in temporary files.
@@ -117,7 +121,7 @@ def _rows(book: Workbook, sheet: Any, items: Sequence[Item], parts: Sequence[Par
     # Both formats keep what is typed as text: 090-… and 4/1 stay as they are, and = is a letter.
     fixed = _boxed(book, quote_prefix=True)
     typed = _boxed(book, num_format="@", bg_color="#FFFBE6")
-    plain = _boxed(book)
+    centred = _boxed(book, align="center")
     fonts = {
         _PLAIN: {},
         _CAPTION: {"font_color": "#666666"},
@@ -125,13 +129,18 @@ def _rows(book: Workbook, sheet: Any, items: Sequence[Item], parts: Sequence[Par
     }
     runs = {style: _format(book, **font) for style, font in fonts.items()}
     whole = {style: _boxed(book, quote_prefix=True, **font) for style, font in fonts.items()}
+    # LibreOffice does not fit rows to their text, and sorting leaves heights behind. So every
+    # row is as tall as the tallest, with a line to spare, and no text is ever out of sight.
+    texts = [item.shown for item in items]
+    lines = max(2, *(layout.lines_in(texts[part.item][part.start : part.end]) for part in parts))
     totals, number = Counter(part.item for part in parts), 0
     for index, group in groupby(parts, lambda part: part.item):
         item = items[index]
-        text, styles = item.shown, _styles(item)
+        text, styles = texts[index], _styles(item)
         for nth, part in enumerate(group, 1):
             row = _HEADER_ROW + (number := number + 1)
-            sheet.write_number(row, _COLUMNS[layout.NUMBER], number, plain)
+            sheet.set_row(row, (lines + 1) * _LINE_HEIGHT)
+            sheet.write_number(row, _COLUMNS[layout.NUMBER], number, centred)
             sheet.write_string(row, _COLUMNS[layout.PLACE], _place(item, nth, totals[index]), fixed)
             pieces = list(_pieces(text, styles, part))
             if len(pieces) == 1:
@@ -162,17 +171,16 @@ def _pieces(text: str, styles: bytearray, part: Part) -> Iterator[tuple[int, str
     start, last = part.start, part.start + len(text[part.start : part.end].rstrip())
     for style, run in groupby(styles[start:last]):
         end = start + len(list(run))
-        # A spare line, since Excel's own row heights can cut off the last one.
-        piece = text[start:end] + "\n" * (end == last)
-        yield style, _LIKE_AN_ESCAPE.sub("_\u200b", piece)
+        yield style, _LIKE_AN_ESCAPE.sub("_\u200b", text[start:end])
         start = end
 
 
 def _found(item: Item, text: str, part: Part) -> str:
     words: dict[str, dict[str, None]] = {}
-    for start, end, label in item.key.found:
-        if start < part.end and part.start < end:
-            words.setdefault(kind_of(label).name, {})[text[start:end]] = None
+    found = item.key.found
+    first = bisect_right(found, part.start, key=lambda span: span[1])
+    for start, end, label in found[first : bisect_left(found, (part.end,))]:
+        words.setdefault(kind_of(label).name, {})[text[start:end]] = None
     listed = "\n".join(f"{name}：{'、'.join(values)}" for name, values in words.items())
     return listed if len(listed) <= _LONGEST_LIST else f"{listed[:_LONGEST_LIST]}…"
 
@@ -189,9 +197,11 @@ def _guide(book: Workbook, sample: Sample) -> None:
         for line in (header, *lines, ()):
             for column, text in enumerate(line):
                 sheet.write_string(row, column, text, heading if line is header else plain)
+            sheet.set_row(row, 2 * _LINE_HEIGHT)
             row += 1
     sheet.set_column(0, 0, 26)
-    sheet.set_column(1, 2, 64)
+    sheet.set_column(1, 1, 80)
+    sheet.set_column(2, 2, 44)
     _on_a4(sheet)
 
 
