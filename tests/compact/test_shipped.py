@@ -51,6 +51,26 @@ def test_a_caption_is_context():
     assert found("", caption="楠本桜子様") == []
 
 
+@pytest.mark.parametrize(
+    ("caption", "text", "expected"),
+    [
+        ("患者ＩＤ", "００１２３", [("ID", "００１２３")]),
+        ("ｶﾙﾃ番号", " 7 ", [("ID", "7")]),
+        ("patient_id", "A-10234", [("ID", "A-10234")]),
+        ("入院時年齢(歳)", "74", [("AGE", "74")]),
+        ("担当医", "東 先生", [("PERSON", "東")]),
+        ("氏名", "林 さくら", [("PERSON", "林 さくら")]),
+        ("氏名", "不明", []),
+        ("保険証番号", "未提出", []),
+        ("患者数", "123", []),
+        ("page", "74", []),
+        ("顧客電話番号", "090-4471-2290", [("PHONE", "090-4471-2290")]),
+    ],
+)
+def test_a_caption_settles_a_bare_value(caption, text, expected):
+    assert found(text, caption=caption) == expected
+
+
 def test_width_and_line_ends_change_nothing():
     wide = NOTE.translate({code: code + 0xFEE0 for code in range(0x21, 0x7F)})
     assert piigate.detect(wide) == piigate.detect(NOTE)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
 # Characters that change the length: combining marks, invisible characters and ligatures.
@@ -50,6 +50,10 @@ class Folded:
         if not self.changes:
             return start, end
         return self._at(start), max(self._at(end), self._at(end - 1) + 1)
+
+    def position(self, original: int) -> int:
+        """The first folded position at or after an original one."""
+        return bisect_left(range(len(self.text)), original, key=self._at)
 
     def _at(self, position: int) -> int:
         index = bisect_right(self.changes, position)

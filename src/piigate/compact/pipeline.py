@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
+from piigate.compact.captions import with_caption_rule
 from piigate.compact.folding import Folded, fold
 from piigate.compact.mentions import with_mentions
 from piigate.compact.model import Model
@@ -54,6 +55,8 @@ class Pipeline:
         for one, (folded, skipped) in zip(tagged, group, strict=True):
             one.spans = with_patterns(one)
             one.spans = with_mentions(one)
+            if skipped:
+                one.spans = with_caption_rule(one, folded.position(skipped))
             yield list(self._in_original(one, folded, skipped))
 
     def _in_original(self, tagged: Tagged, folded: Folded, skipped: int) -> Iterator[Span]:
