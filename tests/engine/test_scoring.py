@@ -1,3 +1,4 @@
+from collections import Counter
 from fractions import Fraction
 from itertools import pairwise
 
@@ -178,3 +179,21 @@ def test_kinds_of_change(before, after, kinds):
     documents = [Document("a", "x" * 9, (Span(0, 4, "ID"),))]
     old, new = (score(documents, [[Span(*s) for s in spans]]) for spans in (before, after))
     assert [change.kinds for change in span_changes(old, new)] == kinds
+
+
+@quick
+@given(st.lists(st.tuples(disjoint(), overlapping, overlapping), max_size=3))
+def test_changes_lead_from_the_baseline_to_the_candidate(rows):
+    old = scored([(gold, shared * 2) for gold, shared, _ in rows], iou=0.6)
+    new = scored([(gold, shared[1:] + added) for gold, shared, added in rows], iou=0.6)
+    changes = span_changes(old, new)
+    for document, (_, shared, added) in zip(new.documents, rows, strict=True):
+        own = [change for change in changes if change.document is document]
+        before, after = (
+            Counter(span for span in spans if span.label != "URL")
+            for spans in (shared * 2, shared[1:] + added)
+        )
+        assert Counter(c.before for c in own if c.before) == before - after
+        assert Counter(c.after for c in own if c.after) == after - before
+    kinds = Counter(kind for change in changes for kind in change.kinds)
+    assert kinds["gained"] - kinds["lost"] == new.typed().tp - old.typed().tp

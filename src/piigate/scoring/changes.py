@@ -1,8 +1,9 @@
 """What changed, span by span, between two detectors' predictions."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import NamedTuple
 
 from piigate.scoring.scores import Scores
 from piigate.spans import Document, Span
@@ -12,11 +13,10 @@ NEW, MENDED = "new false positive", "mended false positive"
 MOVED, RELABELLED = "moved boundary", "changed label"
 KINDS = (LOST, GAINED, NEW, MENDED, MOVED, RELABELLED)
 
-Hits = dict[Span, Span]  # a prediction, and the gold span that it found
+Own = tuple[int, Span, bool]  # a row of `Scores.beyond`
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     """A prediction that went, came or was altered. It can be, say, both gained and moved."""
 
     document: Document
@@ -27,25 +27,7 @@ class Change:
 
 def span_changes(baseline: Scores, candidate: Scores) -> list[Change]:
     """Changes by document and position. Both must score the same documents; matches are typed."""
-    changed = candidate.differing(baseline)
-    baseline, candidate = baseline.subset(changed), candidate.subset(changed)
-    (old, old_hits), (new, new_hits) = _by_document(baseline), _by_document(candidate)
-    changes = []
-    for document in candidate.documents:
-        key = id(document)
-        found_before, found_now = set(old_hits[key].values()), set(new_hits[key].values())
-        lost = {span for span, gold in old_hits[key].items() if gold not in found_now}
-        gained = {span for span, gold in new_hits[key].items() if gold not in found_before}
-        went, came = Counter(old[key]) - Counter(new[key]), Counter(new[key]) - Counter(old[key])
-        for before, after in _pairs(list(went.elements()), list(came.elements())):
-            kinds = [LOST] * (before in lost) + [GAINED] * (after in gained)
-            if before and after:
-                kinds += [MOVED] * (before[:2] != after[:2])
-                kinds += [RELABELLED] * (before.label != after.label)
-            changes.append(
-                Change(document, (*kinds,) or (NEW if after else MENDED,), before, after)
-            )
-    return changes
+    return list(_walk(candidate.documents, baseline.beyond(candidate), candidate.beyond(baseline)))
 
 
 def count_kinds(changes: list[Change]) -> dict[str, int]:
@@ -53,24 +35,22 @@ def count_kinds(changes: list[Change]) -> dict[str, int]:
     return {kind: counts[kind] for kind in KINDS if counts[kind]}
 
 
-def _by_document(scores: Scores) -> tuple[dict[int, list[Span]], dict[int, Hits]]:
-    spans: defaultdict[int, list[Span]] = defaultdict(list)
-    hits: defaultdict[int, Hits] = defaultdict(dict)
-    for document, span in scores.predicted():
-        spans[id(document)].append(span)
-    for label in scores.labels.all:
-        for (document, gold), span in scores.hits([label]):
-            hits[id(document)][span] = gold
-    return spans, hits
-
-
-def _pairs(went: list[Span], came: list[Span]) -> Iterator[tuple[Span | None, Span | None]]:
+def _walk(documents: Sequence[Document], went: list[Own], came: list[Own]) -> Iterator[Change]:
     """Walk two sorted lists, pairing a span that went with an overlapping one that came."""
     went, came = went[::-1], came[::-1]
     while went or came:
-        if not came or (went and went[-1].end <= came[-1].start):
-            yield went.pop(), None
-        elif not went or came[-1].end <= went[-1].start:
-            yield None, came.pop()
+        if not came or (went and _precedes(went[-1], came[-1])):
+            row, before, lost = went.pop()
+            yield Change(documents[row], (LOST if lost else MENDED,), before, None)
+        elif not went or _precedes(came[-1], went[-1]):
+            row, after, gained = came.pop()
+            yield Change(documents[row], (GAINED if gained else NEW,), None, after)
         else:
-            yield went.pop(), came.pop()
+            (row, before, lost), (_, after, gained) = went.pop(), came.pop()
+            moved, relabelled = before[:2] != after[:2], before.label != after.label
+            kinds = compress((LOST, GAINED, MOVED, RELABELLED), (lost, gained, moved, relabelled))
+            yield Change(documents[row], tuple(kinds), before, after)
+
+
+def _precedes(one: Own, other: Own) -> bool:
+    return (one[0], one[1].end) <= (other[0], other[1].start)

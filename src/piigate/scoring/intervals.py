@@ -53,6 +53,20 @@ class Intervals:
         end = reach[np.r_[first[1:] - 1, -1]]
         return Intervals(self.start[first], end, self.label[first], self.document[first])
 
+    def absent_from(self, other: "Intervals") -> Flags:
+        """Which intervals `other` lacks. Each of its own stands for one equal interval only."""
+        rows = np.concatenate([self._numbered(), other._numbered()])
+        order = np.lexsort(rows.T)  # stable, so ours comes first in each equal pair
+        paired = order[:-1][(rows[order[:-1]] == rows[order[1:]]).all(axis=1)]
+        return np.bincount(paired, minlength=len(self)) == 0
+
+    def _numbered(self) -> Ints:
+        """Start, end, label, and how many equal intervals come before."""
+        rows, position = np.c_[self.start, self.end, self.label], np.arange(len(self))
+        is_new = np.diff(rows, axis=0, prepend=-1).any(axis=1)
+        numbered: Ints = np.c_[rows, position - np.maximum.accumulate(position * is_new)]
+        return numbered
+
     def covered_by(self, other: "Intervals") -> Ints:
         """How many characters of each interval lie inside some interval of `other`."""
         cover = other.union()

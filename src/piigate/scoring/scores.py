@@ -175,10 +175,6 @@ class Scores:
         m = self._matching(selection)
         return self._findings(m.predicted[~m.right])
 
-    def predicted(self) -> list[Finding]:
-        """The predictions that were scored."""
-        return self._findings(self._predicted)
-
     def exposed(self, selection: Selection = "direct", *, by: Selection = "all") -> list[Finding]:
         """Gold spans that predictions with the labels `by` leave partly or wholly readable."""
         gold = self._select(self._gold, selection)
@@ -196,15 +192,20 @@ class Scores:
         m = self._matching(selection)
         return self._findings(m.gold[baseline._matching(selection).found & ~m.found])
 
-    def differing(self, other: "Scores") -> list[int]:
-        """The positions of the documents whose predictions differ from `other`'s."""
-        one, two, count = self._predicted, other._predicted, len(self.documents)
-        same = np.bincount(one.document, None, count) == np.bincount(two.document, None, count)
-        one, two = one[same[one.document]], two[same[two.document]]
-        unequal = (one.start != two.start) | (one.end != two.end) | (one.label != two.label)
-        same[one.document[unequal]] = False
-        positions: list[int] = np.flatnonzero(~same).tolist()
-        return positions
+    def beyond(self, other: "Scores") -> list[tuple[int, Span, bool]]:
+        """The predictions that `other` lacks on the same documents, in order.
+
+        Each comes with its document's position, and whether it finds a gold span (typed) that
+        `other` misses.
+        """
+        finds = np.zeros(len(self._predicted), bool)
+        for number, label in enumerate(self.labels.all):
+            m, rows = self._matching([label]), np.flatnonzero(self._predicted.label == number)
+            finds[rows[m.predicted_rows]] = ~other._matching([label]).found[m.gold_rows]
+        own = self._predicted.absent_from(other._predicted)
+        spans = self._predicted[own]
+        columns = spans.document.tolist(), self._spans(spans), finds[own].tolist()
+        return list(zip(*columns, strict=True))
 
     def as_dict(self) -> dict[str, Any]:
         """The figures as JSON values. An undefined ratio is None."""
@@ -256,6 +257,13 @@ class Scores:
         return self._matchings[labels]
 
     def _findings(self, spans: Intervals) -> list[Finding]:
+        documents = (self.documents[index] for index in spans.document.tolist())
+        return list(map(Finding, documents, self._spans(spans)))
+
+    def _spans(self, spans: Intervals) -> list[Span]:
+        """With offsets into their own documents."""
         origin, names = self._origins[spans.document], self.labels.all
-        rows = np.c_[spans.document, spans.start - origin, spans.end - origin, spans.label].tolist()
-        return [Finding(self.documents[d], Span(s, e, names[label])) for d, s, e, label in rows]
+        labels = (names[number] for number in spans.label.tolist())
+        return list(
+            map(Span, (spans.start - origin).tolist(), (spans.end - origin).tolist(), labels)
+        )

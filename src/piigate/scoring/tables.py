@@ -14,16 +14,13 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, left: int
     return tabulate(rows, headers, colalign=align, disable_numparse=True)
 
 
-def counts_table(scores: Scores, baseline: Scores | None = None, *, labels: Sequence[str]) -> str:
-    """Typed counts of each label and untyped counts of their groups, with changes in brackets."""
+def counts_table(scores: Scores, *, labels: Sequence[str]) -> str:
+    """Typed counts of each label and untyped counts of their groups."""
     selections = {label: [label] for label in labels}
     for group, members in scores.labels.named.items():
         if len(held := [label for label in members if label in labels]) > 1:
             selections[f"{group} (untyped)"] = held
-    rows = [
-        [name, *_cells(scores.untyped(held), baseline.untyped(held) if baseline else None)]
-        for name, held in selections.items()
-    ]
+    rows = [[name, *_cells(scores.untyped(held))] for name, held in selections.items()]
     return table(["label", "TP", "FP", "FN", "recall", "precision"], rows)
 
 
@@ -39,8 +36,5 @@ def privacy_line(scores: Scores) -> str:
     )
 
 
-def _cells(now: Counts, before: Counts | None = None) -> list[str]:
-    before = before or now
-    pairs = [(now.tp, before.tp), (now.fp, before.fp), (now.fn, before.fn)]
-    counts = [f"{new:,}" if new == old else f"{new:,} ({new - old:+,})" for new, old in pairs]
-    return [*counts, show(now.recall), show(now.precision)]
+def _cells(counts: Counts) -> list[str]:
+    return [show(n) for n in (counts.tp, counts.fp, counts.fn, counts.recall, counts.precision)]
