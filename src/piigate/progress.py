@@ -1,7 +1,9 @@
 """Progress on long work. The library reports it; only commands show it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+
+from piigate.spans import Document
 
 Advance = Callable[[int], object]
 Progress = Callable[[str, int | None], AbstractContextManager[Advance]]
@@ -21,3 +23,12 @@ def bar(title: str, total: int | None) -> Iterator[Advance]:
         desc=title, total=total, unit=" chars", unit_scale=True, leave=False, disable=None
     ) as shown:
         yield shown.update
+
+
+def tracked(
+    documents: Iterable[Document], progress: Progress, title: str, total: int | None = None
+) -> Iterator[Document]:
+    with progress(title, total) as advance:
+        for document in documents:
+            yield document
+            advance(len(document.text))

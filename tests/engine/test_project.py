@@ -1,13 +1,17 @@
 """Registering sets, and the cache."""
 
+import json
 import os
 import subprocess
 import sys
+from collections import Counter
+from contextlib import nullcontext
 
 import pytest
 from workbench import SECRET, edit, gold_records, record, write_jsonl
 
 from piigate.project import Project
+from piigate.project.registry import add_set
 
 LOGGING = "open('seen', 'a').write('x' * len(texts)); return [find(t) for t in texts]"
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning")
@@ -144,3 +148,48 @@ def test_the_plugin_leaves_other_tests_alone(bench):
     )
     assert run.returncode == 0
     assert b"Verdict" not in run.stdout
+
+
+def test_git_takes_no_private_file_that_lies_in_the_project(bench, monkeypatch):
+    def offered():
+        command = ["git", "ls-files", "-z", "--others", "--exclude-standard"]
+        names = subprocess.check_output(command, cwd=bench.root).decode().split("\0")[:-1]
+        return {name for name in names if SECRET.encode() in (bench.root / name).read_bytes()}
+
+    subprocess.run(["git", "init", "-q"], cwd=bench.root, check=True)
+    code = offered()
+    name = "notes [1].jsonl"
+    write_jsonl(bench.root / name, gold_records())
+    assert ".gitignore" in bench.run("add", name, "--name", "notes")
+    bench.add("slip", gold_records(), "--shareable")
+    bench.add("slip", gold_records(), "--no-shareable")
+    monkeypatch.setenv("PIIGATE_EXTERNAL", "data")
+    bench.run("add", write_jsonl(bench.root / "data" / "in.jsonl", gold_records()), "--name", "in")
+    assert offered() == code
+    bench.run("add", name, "--name", "notes", "--shareable")
+    assert offered() == code | {name}
+
+
+def test_add_reports_its_progress(bench, tmp_path):
+    done = Counter()
+
+    def progress(title, total):
+        return nullcontext(lambda size: done.update({title: size}))
+
+    file = write_jsonl(
+        tmp_path / "new.jsonl", [record("a", "{PERSON:甲}さん"), record("b", "なし")]
+    )
+    add_set(bench.root, file, "new", progress=progress)
+    assert done == {"read new": 5, "copy new": 5}
+
+
+def test_score_follows_the_criteria(bench, tmp_path):
+    gold = write_jsonl(tmp_path / "one.jsonl", [record("a", "{PERSON:甲乙丙}")])
+    found = write_jsonl(tmp_path / "found.jsonl", [{"id": "a", "spans": [[0, 2, "PERSON"]]}])
+    assert "work saved 0.687" in bench.run("score", gold, found)  # 1 - (9 + 7 + 20) / 115
+    bench.criteria("iou = 0.5", "iou = 0.7")
+    figures = json.loads(bench.run("score", gold, found, "--json"))
+    assert (figures["labels"]["PERSON"]["tp"], figures["workflow"]["residual_miss_rate"]) == (
+        0,
+        0.5,
+    )

@@ -8,6 +8,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
+from piigate import progress
 from piigate.cli import options
 from piigate.formats.gold import is_review
 from piigate.project import Project
@@ -43,8 +44,8 @@ def run(args: argparse.Namespace) -> None:
     settings |= {"where": dict(args.where) or None, "label_map": dict(args.map) or None}
     project = Project.find()
     given = {key: value for key, value in settings.items() if value is not None}
-    added = add_set(project.root, args.file, args.name, **given)
-    report(project, args.file, added)
+    added = add_set(project.root, args.file, args.name, progress=progress.bar, **given)
+    report(args.file, added)
     if added.needs_amendment:
         print("This changes the terms. The gates fail until you run: piigate amend --reason TEXT")
     for champion in project.ledger.champions.values() if added.gold.entry.stage else ():
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"Before you change the champion {name}, run: piigate predict {name}")
 
 
-def report(project: Project, file: Path, added: Added) -> None:
+def report(file: Path, added: Added) -> None:
     gold, entry = added.gold, added.gold.entry
     print(
         f"{gold.name}: {entry.documents:,} documents, {sum(entry.spans.values()):,} spans, "
@@ -64,8 +65,8 @@ def report(project: Project, file: Path, added: Added) -> None:
 
         if unchecked := read_review(file, entry.encoding).unchecked:
             print(f"Left out {unchecked:,} sampled rows that are not checked.")
-    if added.copied and not entry.shareable and file.resolve().is_relative_to(project.root):
-        print(f"{file} lies inside the project: move it out, or add it with --shareable.")
+    for path in added.ignored:
+        print(f"{path} is private, so .gitignore lists it. If git has it already: git rm --cached")
 
 
 def _line_range(value: str) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 import argparse
 
+from piigate import progress
 from piigate.gating import listing
 from piigate.gating.trial import Result, Trial
 from piigate.project import Project, sources
@@ -17,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    project = Project.find()
+    project = Project.find(progress=progress.bar)
     candidate = sources.source(project, args.candidate)
     baseline = sources.named_baseline(project, args.baseline)
     trial = Trial(project, None, candidate, baseline, show_text=args.show_text)
@@ -25,7 +26,8 @@ def run(args: argparse.Namespace) -> None:
     names = args.set or [gold.name for gold in compared if not gold.absent]
     results = [Result(trial, project.set(name)) for name in sorted(names)]
     sections = [listing.section(result, text=result.show_text) for result in results]
-    print(listing.listing(trial, sections) or "No span changes.\n", end="")
+    unchanged = "No span changes.\n" if results else "No set is here to compare them on.\n"
+    print(listing.listing(trial, sections) or unchanged, end="")
     for gold in compared if not args.set else ():
         if gold.absent:
             print(f"Not checked: {gold.whereabouts}")

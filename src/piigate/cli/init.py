@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from piigate import progress
 from piigate.cli import options
 from piigate.cli.add import report
 from piigate.errors import InputError
@@ -32,10 +33,15 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--quasi, --map and --encoding apply to the file given with --from-gold")
     view = View(label_map=dict(args.map), encoding=args.encoding)
     added = init_project(
-        args.folder, args.from_gold, view=view, quasi=args.quasi, shareable=args.shareable
+        args.folder,
+        args.from_gold,
+        view=view,
+        quasi=args.quasi,
+        shareable=args.shareable,
+        progress=progress.bar,
     )
     project = Project(args.folder)
-    report(project, args.from_gold or added.gold.path, added)
+    report(args.from_gold or added.gold.path, added)
     for group in ("direct", "quasi"):
         print(f"{group} labels: {', '.join(project.scheme.select(group)) or 'none'}")
     print(NEXT.format(root=project.root))

@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    project = Project.find()
+    project = Project.find(progress=progress.bar)
     sets = [project.set(name) for name in args.set or ()]
     if args.file:
         if len(sets) != 1:

@@ -1,4 +1,4 @@
-"""Score a predictions file against gold. Outside a project, the labels are the default ten."""
+"""Score a predictions file against gold. Outside a project, the criteria are the defaults."""
 
 import argparse
 import json
@@ -7,16 +7,20 @@ from pathlib import Path
 from piigate.cli import options
 from piigate.errors import InputError
 from piigate.formats import View, read_gold, read_predictions
-from piigate.labels import DEFAULT_SCHEME, LabelScheme
+from piigate.labels import LabelScheme
 from piigate.project import Project
+from piigate.project.criteria import VERSION, Criteria
 from piigate.scoring import score, tables
+from piigate.scoring.counts import show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("gold", type=Path, help="JSON Lines, inline markup (.txt) or a folder")
     parser.add_argument("predictions", type=Path, help="from piigate detect, opf eval or the like")
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
-    parser.add_argument("--iou", type=float, default=0.5, help="match threshold (default: 0.5)")
+    parser.add_argument(
+        "--iou", type=float, help="match threshold (default: the project's, or 0.5)"
+    )
     for group in ("direct", "quasi"):
         parser.add_argument(
             f"--{group}", type=options.names, metavar="A,B", help=f"your own {group} labels"
@@ -27,28 +31,43 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    labels = _labels(args)
+    criteria = _criteria()
+    labels = criteria.labels.scheme
+    if args.direct or args.quasi:
+        labels = LabelScheme(args.direct or (), args.quasi or ())
+    iou = criteria.iou if args.iou is None else args.iou
     view = View(label_map=dict(args.map), where=dict(args.where), encoding=args.encoding)
     documents = list(read_gold(args.gold, labels=labels.all, view=view))
     if not documents:
         raise InputError(f"{args.gold} gives no documents to score")
     predictions = read_predictions(args.predictions, documents, labels=labels.all, view=view)
-    scores = score(documents, predictions, labels=labels, iou=args.iou)
+    scores = score(documents, predictions, labels=labels, iou=iou)
+    terms = criteria.workflow
+    saved = scores.work_saved(terms.rho, terms.seconds)
+    residual = scores.residual_miss_rate(terms.q)
     if args.json:
         domains = {name: part.as_dict() for name, part in scores.domains.items()}
-        print(json.dumps({**scores.as_dict(), "domains": domains}, indent=2))
+        workflow = {
+            "rho": terms.rho,
+            "work_saved": saved,
+            "q": terms.q,
+            "residual_miss_rate": residual,
+        }
+        print(json.dumps({**scores.as_dict(), "workflow": workflow, "domains": domains}, indent=2))
         return
     print(tables.counts_table(scores, labels=labels.all), end="\n\n")
     if scores.domains:
         print(tables.domain_table(scores), end="\n\n")
     print(tables.privacy_line(scores))
+    print(
+        f"direct character recall {show(scores.characters('direct').recall)}, work saved "
+        f"{show(saved)} at rho {terms.rho}, residual miss rate {show(residual)} at q {terms.q}"
+    )
 
 
-def _labels(args: argparse.Namespace) -> LabelScheme:
-    if args.direct or args.quasi:
-        return LabelScheme(args.direct or (), args.quasi or ())
+def _criteria() -> Criteria:
     try:
         project = Project.find()
     except InputError:
-        return DEFAULT_SCHEME
-    return project.scheme
+        return Criteria(version=VERSION, lines={})
+    return project.criteria

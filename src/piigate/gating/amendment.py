@@ -25,7 +25,7 @@ def amend(root: Path, reason: str, progress: Progress = silent) -> Amended | Non
     """Record whatever differs from the ledger, with each baseline's scores under the new terms."""
     if not reason.strip():
         raise InputError("give a reason for the amendment")
-    project = Project(root)
+    project = Project(root, progress)
     with project.lock():
         project.check_references()
         at_hand = [gold for gold in project.sets.values() if not gold.absent]

@@ -10,6 +10,7 @@ from pathlib import Path
 from piigate.errors import InputError
 from piigate.files import write_text
 from piigate.labels import LabelScheme
+from piigate.progress import Progress, silent
 from piigate.project.criteria import Criteria, read_criteria
 from piigate.project.ledger import Ledger
 from piigate.project.manifest import SCORED, Entry, Stage, read_manifest
@@ -22,8 +23,9 @@ CRITERIA = "gates/criteria.toml"
 class Project:
     """Each file is read once. Make a new `Project` to see later changes."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, progress: Progress = silent) -> None:
         self.root = root = root.resolve()
+        self.progress = progress  # of reading sets
         self.gates = root / "gates"
         self.snapshots = root / "gates" / "__snapshots__"
         self.detectors = root / "detectors"
@@ -35,12 +37,12 @@ class Project:
         self.local = root / ".piigate"  # never tracked
 
     @classmethod
-    def find(cls, start: Path | None = None) -> "Project":
+    def find(cls, start: Path | None = None, progress: Progress = silent) -> "Project":
         """The project that holds `start` (default: the current folder)."""
         start = (start or Path.cwd()).resolve()
         for folder in (start, *start.parents):
             if (folder / CRITERIA).is_file():
-                return cls(folder)
+                return cls(folder, progress)
         raise InputError(f"no {CRITERIA} in {start} or above. Start a project with: piigate init")
 
     @cached_property
@@ -60,7 +62,10 @@ class Project:
         """In the funnel's order: by stage, and within a stage the smaller first."""
         entries = read_manifest(self.manifest_path)
         order = sorted(entries, key=lambda n: (entries[n].stage or 0, entries[n].characters, n))
-        return {n: GoldSet(n, entries[n], self.locate(entries[n]), self.scheme) for n in order}
+        return {
+            n: GoldSet(n, entries[n], self.locate(entries[n]), self.scheme, self.progress)
+            for n in order
+        }
 
     def set(self, name: str) -> GoldSet:
         if name not in self.sets:

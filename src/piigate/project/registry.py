@@ -1,5 +1,7 @@
 """Registering a gold set, or a new version of one."""
 
+import os
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +13,7 @@ from piigate.errors import InputError, located
 from piigate.files import atomic_write
 from piigate.formats import gold_record, jsonl
 from piigate.hashing import hash_value
+from piigate.progress import Progress, silent, tracked
 from piigate.project import terms
 from piigate.project.ledger import Amendment
 from piigate.project.manifest import Entry, write_manifest
@@ -27,25 +30,29 @@ class Added:
     gold: GoldSet
     copied: bool
     needs_amendment: bool
+    ignored: list[Path]  # private text inside the project, now listed in .gitignore
 
 
-def add_set(root: Path, file: Path, name: str, **settings: Any) -> Added:
+def add_set(
+    root: Path, file: Path, name: str, *, progress: Progress = silent, **settings: Any
+) -> Added:
     """Register `file`. `settings` are fields of `Entry`; an update keeps those not given.
 
     A shareable set inside the project, and a private one inside the external folder, stay where
     they are. Any other is copied there.
     """
     check_name(name)
-    project = Project(root)
+    project = Project(root, progress)
     with project.lock():
         if twin := next((n for n in project.sets if n != name and n.lower() == name.lower()), None):
             raise InputError(f"there is already a set named {twin}")
         gold = _measure(project, name, file, _entry(project, name, file, settings))
         gold, copied = _store(project, gold)
+        ignored = _ignore_private(project, gold, file)
         entries = {other.name: other.entry for other in project.sets.values()}
         recorded = _record_addition(project, gold)
         write_manifest(project.manifest_path, entries | {name: gold.entry})
-    return Added(gold, copied, needs_amendment=not recorded)
+    return Added(gold, copied, needs_amendment=not recorded, ignored=ignored)
 
 
 def _entry(project: Project, name: str, file: Path, settings: dict[str, Any]) -> Entry:
@@ -69,7 +76,7 @@ def _entry(project: Project, name: str, file: Path, settings: dict[str, Any]) ->
 def _measure(project: Project, name: str, file: Path, entry: Entry) -> GoldSet:
     if not file.exists():
         raise InputError(f"no such file or folder: {file}")
-    gold = GoldSet(name, entry, file, project.scheme)
+    gold = GoldSet(name, entry, file, project.scheme, project.progress)
     if not gold.found:
         raise InputError(f"{file} gives no documents")
     counts = Counter(span.label for document in gold.found for span in document.spans)
@@ -106,11 +113,40 @@ def _store(project: Project, gold: GoldSet) -> tuple[GoldSet, bool]:
         # Named by contents: branches and projects that share the folder never overwrite a set.
         path = f"{gold.name}-{gold.sha256[:12]}.jsonl"
     with atomic_write(folders[0] / path) as output:
-        for number, document in enumerate(gold.found):
+        documents = tracked(gold.found, gold.progress, f"copy {gold.name}", gold.entry.characters)
+        for number, document in enumerate(documents):
             version = {} if number else {"piigate_version": jsonl.VERSION}
             output.write(jsonl.dump_line(gold_record(document) | version))
     entry = structs.replace(gold.entry, path=path, **AS_WRITTEN)
     return gold.moved(entry, folders[0] / path), True
+
+
+def _ignore_private(project: Project, gold: GoldSet, file: Path) -> list[Path]:
+    """Keep `git add .` from taking a private set's files, and let it take a shareable one's."""
+    paths = [file.resolve(), gold.path]
+    old = project.sets.get(gold.name)
+    if old and old.path == project.fixtures / f"{gold.name}.jsonl":
+        paths.append(old.path)  # the copy made while the set was shareable
+    patterns = {
+        path: _pattern(path.relative_to(project.root))
+        for path in paths
+        if project.root in path.parents and not path.is_relative_to(project.local)
+    }
+    ignores = project.root / ".gitignore"
+    before = ignores.read_bytes().splitlines() if ignores.exists() else []
+    if gold.entry.shareable:
+        lines = [line for line in before if line != patterns.get(gold.path)]
+    else:
+        lines = [*before, *(pattern for pattern in patterns.values() if pattern not in before)]
+    if lines != before:
+        with atomic_write(ignores) as output:
+            output.writelines(line + b"\n" for line in lines)
+    return [] if gold.entry.shareable else list(patterns)
+
+
+def _pattern(path: Path) -> bytes:
+    """The gitignore pattern of this one path."""
+    return os.fsencode(re.sub(r"[]\[*?\\]| $", r"\\\g<0>", f"/{path.as_posix()}"))
 
 
 def _record_addition(project: Project, gold: GoldSet) -> bool:

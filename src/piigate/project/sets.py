@@ -11,6 +11,7 @@ from piigate.formats import read_gold
 from piigate.formats.predictions import text_key
 from piigate.hashing import hash_value, short_hash
 from piigate.labels import LabelScheme
+from piigate.progress import Progress, silent, tracked
 from piigate.project.manifest import Entry
 from piigate.spans import Document
 
@@ -28,6 +29,7 @@ class GoldSet:
     entry: Entry
     path: Path
     scheme: LabelScheme
+    progress: Progress = silent
 
     def __repr__(self) -> str:
         return f"<GoldSet {self.name}>"
@@ -59,7 +61,9 @@ class GoldSet:
         """What the file holds now, whatever the manifest says."""
         if self.absent:
             raise AbsentError(self.whereabouts)
-        documents = list(read_gold(self.path, labels=self.scheme.all, view=self.entry.view))
+        reader = read_gold(self.path, labels=self.scheme.all, view=self.entry.view)
+        size = self.entry.characters or None
+        documents = list(tracked(reader, self.progress, f"read {self.name}", size))
         if not self.entry.labels:
             return documents
         labels = self.labels

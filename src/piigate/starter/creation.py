@@ -14,6 +14,7 @@ from piigate.formats import View, read_gold
 from piigate.formats.gold import WHOLE_FILE
 from piigate.gating.amendment import amend
 from piigate.labels import LABELS, QUASI, LabelScheme
+from piigate.progress import Progress, silent, tracked
 from piigate.project.criteria import Labels, Workflow
 from piigate.project.project import CRITERIA
 from piigate.project.registry import Added, add_set
@@ -33,10 +34,11 @@ def init_project(
     view: View = WHOLE_FILE,
     quasi: Collection[str] = (),
     shareable: bool = False,
+    progress: Progress = silent,
 ) -> Added:
     """Nothing is written unless the gold is usable and no file is in the way."""
     name, source = ("gold", gold) if gold else ("sample", SAMPLE / "sample.txt")
-    documents = list(read_gold(source, labels=None, view=view))
+    documents = list(tracked(read_gold(source, labels=None, view=view), progress, "read labels"))
     with located(source):
         criteria = _criteria(name, documents, quasi)
     files = shipped_files(*PROJECT_FILES) | {".gitignore": SAMPLE / "gitignore"}
@@ -52,8 +54,10 @@ def init_project(
     write_text(root / REQUIREMENTS, f"# What CI installs.\n./vendor/{wheel.name}\n")
     write_text(root / CRITERIA, criteria)
     settings = {"label_map": dict(view.label_map), "encoding": view.encoding}
-    added = add_set(root, source, name, shareable=shareable or not gold, **settings)
-    amend(root, "Start the project")
+    added = add_set(
+        root, source, name, shareable=shareable or not gold, progress=progress, **settings
+    )
+    amend(root, "Start the project", progress)
     return added
 
 
