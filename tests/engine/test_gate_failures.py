@@ -1,5 +1,8 @@
 """Every family of gates can fail, and says why."""
 
+import subprocess
+import sys
+
 import pytest
 from workbench import NAMES, SECRET, edit, gold_records, record
 
@@ -232,3 +235,28 @@ def test_private_text_appears_nowhere_unless_asked_for(bench):
     assert not [path for path, data in written.items() if SECRET.encode() in data]
     assert SECRET in bench.gates("--candidate", "next", "-m", "direct", "--show-text").output
     assert SECRET in bench.run("diff", "first", "next", "--show-text")
+
+
+def test_one_name_lost_through_a_file_that_the_fingerprint_lacks(bench):
+    stop = bench.root / "stop.txt"
+    stop.write_text("none")
+    body = "stop = open('stop.txt').read(); return [[] if stop in t else find(t) for t in texts]"
+    many = [record(f"m{n}", f"{{PERSON:{NAMES[9]}}}({n})") for n in range(200)]
+    bench.add("many", many)
+    bench.run("predict", "first")
+    bench.detector("first", misses=[1, 2], body=body, predict=False)
+    bench.run("promote", "first")
+    stop.write_text("(7)")
+    [message] = bench.gates().failed.values()
+    assert "only cached: many m7 PERSON 0-4" in message
+    bench.criteria("tolerance = 0.0", "tolerance = 0.01")
+    assert not bench.gates().failed
+
+
+def test_a_broken_gate_of_ones_own_says_where_and_why(bench, workers):
+    own = bench.root / "gates" / "test_own.py"
+    own.write_text("def test_mine():\n    {}['x']\n")
+    assert "FAILED test_mine: KeyError: 'x'" in bench.gates(*workers).output
+    own.write_text("def test_mine(:\n")
+    command = [sys.executable, "-m", "pytest", "gates", *workers]
+    assert b"SyntaxError" in subprocess.run(command, cwd=bench.root, capture_output=True).stdout

@@ -66,6 +66,7 @@ class Contract:
             advice = (
                 "If the detector reads a file that its FILES does not name, name it. Then delete "
                 f"fixtures/predictions/{self.live.name} and run: piigate predict {self.live.name}"
+                "\nIf its arithmetic differs between machines, raise [contract] tolerance."
             )
         elif probe == "batches":
             name = "spans that depend on batch or order"

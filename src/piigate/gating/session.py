@@ -99,6 +99,10 @@ class GateSession:
         items.sort(key=self._step)
         self.positions = {item.nodeid: position for position, item in enumerate(items)}
 
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed and self.lists_failures:  # the summary cannot say why a file is broken
+            self.option.tbstyle = "short"
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         """A gate fails with its message alone: no traceback, and no local that holds text."""
@@ -133,8 +137,9 @@ class GateSession:
                 report.sections.clear()  # whatever a detector printed or logged may quote text
             position = self.positions.get(item.nodeid, 0)
             outcome = replace(self._outcome(item), status=report.outcome, position=position)
-            if call.excinfo:
-                outcome = replace(outcome, message=str(call.excinfo.value))
+            if error := call.excinfo:
+                said = error.errisinstance((AssertionError, pytest.fail.Exception))
+                outcome = replace(outcome, message=str(error.value) if said else error.exconly())
             vars(report)["piigate"] = asdict(outcome)
         return report
 

@@ -78,7 +78,7 @@ class Negatives(Table, frozen=True):
 
 
 class Contract(Table, frozen=True):
-    tolerance: Share = 0.01
+    tolerance: Share = 0.0
     characters: Count = 100_000
     heavy_characters: Count = 15_000
 
