@@ -98,3 +98,11 @@ def test_bad_input_leaves_the_output_as_it_was(write, tmp_path):
     assert "would replace the input" in piigate(*options, source).output
     assert output.read_text() == "before"
     assert {path.name for path in tmp_path.iterdir()} == {"detectors", "in.jsonl", "out.jsonl"}
+
+
+def test_labels_may_be_a_set_but_not_a_single_value(write):
+    code = "LABELS = {}\ndef detect(texts): ..."
+    assert load_detector(write(code.format("set('FEDCBA')"))).labels == tuple("ABCDEF")
+    for value in ("'ID'", "5"):
+        with pytest.raises(InputError, match="LABELS must be a list"):
+            load_detector(write(code.format(value)))

@@ -265,3 +265,20 @@ def test_a_champion_cannot_be_forgotten_with_the_ledger(bench):
     (bench.root / "reports" / "ledger.jsonl").unlink()
     bench.run("amend", "--reason", "a test")
     assert bench.gates().failed_gates == {"test_line_has_its_baseline"}
+
+
+def test_a_new_label_does_not_cut_the_champion_off_from_new_sets(bench):
+    bench.criteria('quasi = ["DATE"]', 'quasi = ["DATE", "AGE"]')
+    bench.add("ages", [record("a", f"{{PERSON:{NAMES[9]}}}、{{AGE:72歳}}")])
+    body = "return [find(t) + [(5, 8, 'AGE')] * ('歳' in t) for t in texts]"
+    bench.detector("next", misses=[1, 2], body=body, predict=False)
+    assert "awaiting review" in bench.run("promote", "next", status=1)
+    assert bench.ledger[-1]["awaiting_review"]
+
+
+def test_debugging_a_detector_keeps_its_exception_out_of_the_ledger(bench, monkeypatch):
+    monkeypatch.setenv("PIIGATE_DEBUG", "1")
+    bench.detector("next", body="return {}[texts[0]]", predict=False)
+    assert NAMES[0] in bench.run("promote", "next", status=1)
+    assert "raised KeyError" in bench.ledger[-1]["reasons"][0]
+    assert NAMES[0] not in str(bench.ledger)

@@ -3,7 +3,7 @@
 import inspect
 import os
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -26,9 +26,12 @@ class Detector:
         if not callable(getattr(module, "detect", None)):
             raise InputError(f"{self.path} must define a function detect(texts)")
         for constant in ("LABELS", "FILES"):
-            if isinstance(getattr(module, constant, None), str | Path):
+            value = getattr(module, constant, ())
+            if isinstance(value, str) or not isinstance(value, Collection):
                 raise InputError(f"{self.path}: {constant} must be a list")
         labels = getattr(module, "LABELS", None)
+        if isinstance(labels, Set):  # whose order, and so the fingerprint, differs in each process
+            labels = sorted(labels)
         self.labels: tuple[str, ...] | None = None if labels is None else tuple(labels)
         self.heavy = bool(getattr(module, "HEAVY", False))
         self._takes_captions = "captions" in inspect.signature(module.detect).parameters
@@ -85,9 +88,9 @@ class Detector:
         except InputError:
             raise
         except (Exception, SystemExit) as error:
-            if os.environ.get(DEBUG):
-                raise
-            raise InputError(self._describe(error)) from None
+            # Below the first line, which is all that the ledger keeps of a failure.
+            details = f"\n{traceback.format_exc()}" if os.environ.get(DEBUG) else ""
+            raise InputError(self._describe(error) + details) from None
 
     def _describe(self, error: BaseException) -> str:
         frames = traceback.extract_tb(error.__traceback__)
@@ -102,6 +105,8 @@ class Detector:
         )
         if isinstance(error, ImportError):
             return f"{raised}: {error}"
+        if os.environ.get(DEBUG):
+            return raised
         return f"{raised}. Its message may quote a document; set {DEBUG}=1 to see it."
 
     def _checked(self, items: list[Any], text: str) -> list[Span]:

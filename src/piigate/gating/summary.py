@@ -100,7 +100,7 @@ def _failures(outcomes: list[Outcome]) -> Iterator[str]:
     failed = [outcome for outcome in outcomes if outcome.status == "failed"]
     turns: dict[str, Iterator[int]] = defaultdict(itertools.count)
     failed.sort(key=lambda outcome: next(turns[outcome.gate]))
-    messages = Counter(outcome.message for outcome in failed)
+    messages = Counter(f"{o.case}: {o.message}" if o.gate == "own" else o.message for o in failed)
     for number, (message, count) in enumerate(list(messages.items())[:LISTED]):
         headline, _, details = message.partition("\n")
         yield f"FAILED {headline}" + (f" [{count} gates]" if count > 1 else "")
@@ -130,13 +130,13 @@ def _trial_notes(suite: Suite, trial: Trial) -> Iterator[str]:
             f"{tally(record.span_changes)} (gates/__snapshots__/{record.baseline}--{name}.txt)."
         )
     if record and record.fingerprint != trial.candidate.fingerprint:
-        yield f"{name} has changed since it was promoted; `piigate promote {name}` records that."
+        yield f"{name} or the labels changed since promotion; `piigate promote {name}` records it."
     if not isinstance(trial.candidate, Cached):
         yield f"{name} is a predictions file, so it has no contract."
     elif not suite.runs_live(trial):
         promoted = trial.project.ledger.champions.get(trial.line or "")
         passed = "the ledger has no live run of this version"
-        if promoted and promoted.fingerprint == trial.candidate.fingerprint:
+        if promoted and trial.candidate.is_as_promoted(promoted):
             passed = f"it passed the contract when promoted, on {promoted.time[:10]}"
         yield f"{name} is heavy and was not rerun (use --live); {passed}."
     baseline = trial.baseline

@@ -91,7 +91,11 @@ class Cached:
     @cached_property
     def fingerprint(self) -> str:
         # The cache holds the project's labels only, so a label added to them makes it stale.
-        return hash_value([self.detector.fingerprint, sorted(self.labels)])[:16]
+        return self._fingerprint(self.labels)
+
+    def is_as_promoted(self, record: Promotion) -> bool:
+        """Whether the detector itself is unchanged, whatever became of the project's labels."""
+        return (self.name, self._fingerprint(record.emits)) == (record.detector, record.fingerprint)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -132,7 +136,7 @@ class Cached:
                 write_cache(path, self.fingerprint, current)
             self._files[gold.name] = self.fingerprint, current
             for champion in champions(self.project).values():
-                if (champion.name, champion.fingerprint) == (self.name, self.fingerprint):
+                if self.is_as_promoted(champion.record):
                     champion.extend(gold, current)
         return len(todo)
 
@@ -149,6 +153,9 @@ class Cached:
                 "List such labels in its LABELS, and they will not be scored."
             ) from None
         return [[Span(*span[:3]) for span in spans] for spans in scored]
+
+    def _fingerprint(self, labels: Sequence[str]) -> str:
+        return hash_value([self.detector.fingerprint, sorted(labels)])[:16]
 
     def _path(self, gold: GoldSet) -> Path:
         return self.project.predictions / self.name / f"{gold.name}.txt"
@@ -183,7 +190,11 @@ class Champion:
 
     def predictions(self, gold: GoldSet, rows: Sequence[int]) -> list[Sequence[Span]]:
         known = read_cache(self._later(gold))[1] | self.frozen(gold)
-        mend = f"With {self.name} as it was when promoted, run: piigate predict {self.name}"
+        mend = (
+            f"With {self.name} as it was when promoted, run: piigate predict {self.name} "
+            f"(if that version is lost, rename line {self.record.line} in the criteria to start "
+            "it afresh)"
+        )
         return _look_up(known, gold, rows, f"the champion {self.name}", mend)
 
     def fill(self, gold: GoldSet, progress: Progress = silent) -> int:
@@ -192,7 +203,7 @@ class Champion:
         if known.keys() >= set(gold.keys):
             return 0
         now = source(self.project, self.name)
-        if isinstance(now, Cached) and now.fingerprint != self.fingerprint:
+        if isinstance(now, Cached) and not now.is_as_promoted(self.record):
             return 0
         count = now.fill(gold, progress)
         found = now.predictions(gold, range(len(gold.keys)))
