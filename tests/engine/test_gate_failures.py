@@ -216,7 +216,7 @@ def test_private_text_appears_nowhere_unless_asked_for(bench):
     bench.detector("next", misses=[0], body=talkative + remembers + crashes, predict=False)
     with pytest.warns(UserWarning):
         bench.run("predict", "next")
-    summary = bench.root.parent / "summary.md"
+    summary = bench.root.parent / "job" / "summary.md"
     options = ["--candidate", "next", "--snapshot-update", f"--summary-file={summary}"]
     run = bench.gates(
         *options, "--tb=long", "--showlocals", "-vv", "-rA", "-o", "junit_logging=all"

@@ -193,3 +193,16 @@ def test_score_follows_the_criteria(bench, tmp_path):
         0,
         0.5,
     )
+
+
+def test_a_predictions_file_in_the_project_may_not_hold_private_text(bench):
+    write_jsonl(bench.root / "detectors" / "next.jsonl", gold_records())
+    assert "line 1: it holds private text" in bench.run("predict", "next", status=2)
+    bench.add("gold", gold_records(), "--shareable")
+    bench.run("predict", "next")
+
+
+@pytest.mark.parametrize("damage", [b"", b"\xff"])
+def test_damaged_digests_only_cost_an_amendment(bench, damage):
+    (bench.root / "fixtures" / "digests" / "gold.txt").write_bytes(damage)
+    assert "piigate amend" in bench.add("gold", [*gold_records(), record("new", "なし")])

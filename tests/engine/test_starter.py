@@ -71,3 +71,11 @@ def test_init_overwrites_nothing_and_writes_nothing_from_bad_gold(tmp_path):
     assert "conftest.py exists" in piigate("init", tmp_path).output
     assert piigate("init", tmp_path / "new", "--from-gold", tmp_path / "conftest.py").status == 2
     assert [path.name for path in tmp_path.iterdir()] == ["conftest.py"]
+
+
+def test_an_init_that_fails_late_leaves_only_what_was_there(tmp_path, monkeypatch):
+    gold = write_jsonl(tmp_path / "fixtures" / "notes.jsonl", [record("a", "{PERSON:甲}")])
+    monkeypatch.setenv("PIIGATE_EXTERNAL", "inside")
+    for root in (tmp_path, tmp_path / "new"):
+        assert "must lie outside" in piigate("init", root, "--from-gold", gold).output
+        assert sorted(tmp_path.rglob("*")) == [gold.parent, gold]

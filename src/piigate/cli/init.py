@@ -8,14 +8,17 @@ from piigate.cli import options
 from piigate.cli.add import report
 from piigate.errors import InputError
 from piigate.formats import View
+from piigate.labels import LABELS
 from piigate.project import Project
 from piigate.starter import init_project
 
 NEXT = """
 Next, in {root}:
   pytest gates                   run the gates
-  piigate promote compact        judge the built-in detector, or your own detectors/NAME.py
+  {promote}
   piigate add FILE --name SET    register more gold"""
+BUILT_IN = "piigate promote compact        judge the built-in detector, or your detectors/NAME.py"
+OWN = "piigate promote NAME           judge detectors/NAME.py (the built-in one lacks your labels)"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,4 +47,5 @@ def run(args: argparse.Namespace) -> None:
     report(args.from_gold or added.gold.path, added)
     for group in ("direct", "quasi"):
         print(f"{group} labels: {', '.join(project.scheme.select(group)) or 'none'}")
-    print(NEXT.format(root=project.root))
+    promote = BUILT_IN if set(project.scheme.all) <= set(LABELS) else OWN
+    print(NEXT.format(root=project.root, promote=promote))

@@ -167,6 +167,7 @@ class GateSession:
             results = {"outcomes": [asdict(o) for o in outcomes], "summary": self.summary}
             write_text(self.option.funnel, json.dumps(results))
         if self.option.summary_file:
+            self.option.summary_file.parent.mkdir(parents=True, exist_ok=True)
             with self.option.summary_file.open("a", encoding="utf-8") as file:
                 file.write(f"## Gates\n\n{textwrap.indent(self.summary, '    ')}\n")
 

@@ -45,6 +45,7 @@ class PredictionsFile:
         documents = [gold.documents[row] for row in rows]
         records = [(n, r) for n, r in self._records if r.get("set", gold.name) == gold.name]
         try:
+            self._refuse_private_text(gold, records)
             self._refuse_ambiguous_ids(records)
             labels = self.project.scheme.all
             return list(read_predictions(self.path, documents, labels=labels, records=records))
@@ -73,6 +74,15 @@ class PredictionsFile:
     @cached_property
     def _records(self) -> list[tuple[int, jsonl.Record]]:
         return list(jsonl.read_records(self.path))
+
+    def _refuse_private_text(self, gold: GoldSet, records: list[tuple[int, jsonl.Record]]) -> None:
+        private = set() if gold.entry.shareable else {d.text for d in gold.documents if d.text}
+        for line, record in records:
+            if isinstance(text := record.get("text"), str) and text in private:
+                raise InputError(
+                    f"{self.path}, line {line}: it holds private text, which git would take. "
+                    "Move the file out of the project, to import it without the text"
+                )
 
     def _refuse_ambiguous_ids(self, records: list[tuple[int, jsonl.Record]]) -> None:
         if bare := [(n, r) for n, r in records if not r.keys() & {"set", "text"}]:

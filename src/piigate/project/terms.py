@@ -55,7 +55,8 @@ def describe(changes: Changes) -> list[str]:
 def recorded_digests(project: Project, name: str) -> list[str]:
     """A set's documents when the ledger last recorded it. They tell additions from corrections."""
     path = project.digests / f"{name}.txt"
-    header, *digests = path.read_text(encoding="utf-8").splitlines() if path.exists() else [""]
+    text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+    header, *digests = text.splitlines() or [""]
     return digests if header == DIGESTS_HEADER else []
 
 

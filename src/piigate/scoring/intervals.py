@@ -58,7 +58,7 @@ class Intervals:
         rows = np.concatenate([self._numbered(), other._numbered()])
         order = np.lexsort(rows.T)  # stable, so ours comes first in each equal pair
         paired = order[:-1][(rows[order[:-1]] == rows[order[1:]]).all(axis=1)]
-        return np.bincount(paired, minlength=len(self)) == 0
+        return np.bincount(paired, minlength=len(self)) < 1
 
     def _numbered(self) -> Ints:
         """Start, end, label, and how many equal intervals come before."""

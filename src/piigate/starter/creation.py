@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from string import Template
 
@@ -36,7 +37,7 @@ def init_project(
     shareable: bool = False,
     progress: Progress = silent,
 ) -> Added:
-    """Nothing is written unless the gold is usable and no file is in the way."""
+    """Nothing is left behind unless the gold is usable and no file is in the way."""
     name, source = ("gold", gold) if gold else ("sample", SAMPLE / "sample.txt")
     documents = list(tracked(read_gold(source, labels=None, view=view), progress, "read labels"))
     with located(source):
@@ -47,18 +48,32 @@ def init_project(
     if taken := [path for path in [*own, *files] if (root / path).exists()]:
         raise InputError(f"{root / taken[0]} exists; start the project in another folder")
 
-    for path, original in files.items():
-        with original.open("rb") as contents, atomic_write(root / path) as copy:
-            shutil.copyfileobj(contents, copy)
-    wheel = write_wheel(root / "vendor")
-    write_text(root / REQUIREMENTS, f"# What CI installs.\n./vendor/{wheel.name}\n")
-    write_text(root / CRITERIA, criteria)
-    settings = {"label_map": dict(view.label_map), "encoding": view.encoding}
-    added = add_set(
-        root, source, name, shareable=shareable or not gold, progress=progress, **settings
-    )
-    amend(root, "Start the project", progress)
+    with _undone_on_failure(root, [*own, *files, "vendor", ".piigate"]):
+        for path, original in files.items():
+            with original.open("rb") as contents, atomic_write(root / path) as copy:
+                shutil.copyfileobj(contents, copy)
+        wheel = write_wheel(root / "vendor")
+        write_text(root / REQUIREMENTS, f"# What CI installs.\n./vendor/{wheel.name}\n")
+        write_text(root / CRITERIA, criteria)
+        settings = {"label_map": dict(view.label_map), "encoding": view.encoding}
+        added = add_set(
+            root, source, name, shareable=shareable or not gold, progress=progress, **settings
+        )
+        amend(root, "Start the project", progress)
     return added
+
+
+@contextmanager
+def _undone_on_failure(root: Path, paths: Iterable[str]) -> Iterator[None]:
+    """Half a project would stand in the way of the next `init`. Only what is new is removed."""
+    places = {root / part for path in map(Path, paths) for part in (path, *path.parents)}
+    new = [place for place in places if not place.exists()]
+    try:
+        yield
+    except BaseException:
+        for place in filter(Path.exists, new):
+            shutil.rmtree(place) if place.is_dir() else place.unlink()
+        raise
 
 
 def _criteria(name: str, documents: list[Document], quasi: Collection[str]) -> str:
