@@ -20,6 +20,8 @@ STANDARD_STREAM = Path("-")
 LONGEST_LINE = 50_000_000  # characters
 _PIECE = 1 << 16  # bytes
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932"]
+# Their bytes can be valid Shift_JIS, and its half-width kana can pass for them, so the user says.
+_LOOKALIKES = ["euc-jp", "windows-1252"]
 
 
 class TextFile:
@@ -59,8 +61,8 @@ class TextFile:
             if isinstance(error, UnicodeDecodeError):
                 line += error.object[: error.start].count(b"\n")
             raise InputError(
-                f"{self.path}, line {line}: cannot be decoded. Name the file's encoding with "
-                "--encoding, such as --encoding cp932 or --encoding euc-jp."
+                f"{self.path}, line {line}: cannot be decoded for certain. Name the file's "
+                "encoding, such as --encoding cp932 (Shift_JIS), euc-jp or latin-1."
             ) from None
         except OSError as error:
             raise InputError(f"cannot read {self.path}: {error.strerror}") from None
@@ -69,10 +71,13 @@ class TextFile:
 def _detected(sample: bytes) -> str:
     import chardet
 
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="cp932")
-    if not found["encoding"]:
+    candidates = _ENCODINGS + _LOOKALIKES
+    name = chardet.detect(sample, include_encodings=candidates, no_match_encoding="cp932")[
+        "encoding"
+    ]
+    if not name or name.lower() in _LOOKALIKES:
         raise UnicodeError
-    return found["encoding"]
+    return name
 
 
 def _decoder(name: str) -> webencodings.IncrementalDecoder:

@@ -87,9 +87,29 @@ def test_japanese_that_starts_late(masked, encoding, start):
 @pytest.mark.parametrize(
     "value", ["森", "髙﨑", "ﾔﾏﾀﾞ ﾀﾛｳ", "ﾓﾘ", "ｸﾞｴﾝ", "①㈱", "渡邉", "ゆい", "表"]
 )
-def test_short_files(tmp_path, encoding, value):
-    (tmp_path / "a").write_bytes(f"id,name\n1,{value}\n".encode(encoding))
-    assert read_text(tmp_path / "a") == f"id,name\n1,{value}\n"
+@pytest.mark.parametrize("rows", [1, 500])
+def test_little_japanese(tmp_path, encoding, value, rows):
+    table = "id,氏名\n" + f"1,{value}\n" * rows
+    (tmp_path / "a").write_bytes(table.encode(encoding))
+    assert read_text(tmp_path / "a") == table
+
+
+@pytest.mark.parametrize(
+    ("value", "encoding"),
+    [
+        ("山田太郎", "euc-jp"),
+        ("高橋", "euc-jp"),
+        ("Müller", "latin-1"),
+        ("ﾓﾘ", "cp932"),  # as EUC-JP, one kanji
+        ("ﾔﾏﾀﾞ ﾀﾛｳ", "cp932"),
+    ],
+)
+def test_bytes_that_fit_two_encodings_are_not_guessed(command, tmp_path, value, encoding):
+    table = f"id,name\n1,{value}\n"
+    (tmp_path / "a.csv").write_bytes(table.encode(encoding))
+    result = command("a.csv")
+    assert (result.status, result.out) == (2, b"") and encoding in result.err
+    assert read_text(tmp_path / "a.csv", encoding) == table
 
 
 def test_a_named_encoding(masked, command):
