@@ -173,6 +173,15 @@ def test_the_input_is_never_replaced(command):
     assert Path("a.csv").read_bytes() == TABLE.encode()
 
 
+@pytest.mark.parametrize("option", ["--key-file", "--always", "--never"])
+def test_a_key_or_list_is_never_replaced(command, monkeypatch, option):
+    monkeypatch.setenv("PIIGATE_KEY", "k" * 16)
+    Path("kept.txt").write_bytes(b"k" * 16)
+    result = command("--style", "pseudonym", option, "kept.txt", "-o", "kept.txt", stdin=TABLE)
+    assert result.status == 2 and "would replace" in result.err
+    assert Path("kept.txt").read_bytes() == b"k" * 16
+
+
 def test_summary_and_check(command):
     Path("a.csv").write_bytes(TABLE.encode())
     Path("b.txt").write_bytes("異常なし\n".encode())

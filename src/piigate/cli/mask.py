@@ -17,6 +17,7 @@ from piigate.files import STANDARD_STREAM, read_text
 from piigate.masking import Masker, Source, jobs
 from piigate.masking.files import FORMATS
 from piigate.masking.folders import Folder, Result
+from piigate.masking.masker import Options
 from piigate.masking.styles import FILL, KEY_VARIABLE, STYLES
 
 _ROWS_SHOWN = 10
@@ -71,6 +72,10 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     options.add_encoding(parser)
 
 
+def reading(path: Path, args: argparse.Namespace) -> Source:
+    return Source(path, args.format, args.encoding, args.separator)
+
+
 def add_finding(parser: argparse.ArgumentParser) -> None:
     options.add_detector(parser)
     group = parser.add_argument_group("what to hide")
@@ -87,6 +92,17 @@ def add_finding(parser: argparse.ArgumentParser) -> None:
         group.add_argument(
             flag, metavar="FILE", type=Path, action="append", default=[], help=summary
         )
+
+
+def finding(args: argparse.Namespace) -> Options:
+    return Options(
+        detector=args.detector,
+        labels=args.labels,
+        columns=args.columns or (),
+        skip_columns=args.skip_columns or (),
+        always=[term for path in args.always for term in jobs.read_terms(path)],
+        never=[term for path in args.never for term in jobs.read_terms(path)],
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -117,25 +133,20 @@ def _masker(args: argparse.Namespace) -> Masker:
         raise InputError("--key-file goes with --style pseudonym or --shift-dates")
     if args.key_file and not args.key_file.exists():  # its "name" may be the key itself
         raise InputError("--key-file takes the path of a file that holds the key")
+    style = Options(
+        style=args.style,
+        fill=args.fill,
+        generalize=args.generalize,
+        shift_dates=args.shift_dates,
+        person_column=args.person_column,
+        key=read_text(args.key_file) if args.key_file else None,
+    )
     with redirect_stdout(sys.stderr):
-        return Masker(
-            detector=args.detector,
-            labels=args.labels,
-            columns=args.columns or (),
-            skip_columns=args.skip_columns or (),
-            always=[term for path in args.always for term in jobs.read_terms(path)],
-            never=[term for path in args.never for term in jobs.read_terms(path)],
-            style=args.style,
-            fill=args.fill,
-            generalize=args.generalize,
-            shift_dates=args.shift_dates,
-            person_column=args.person_column,
-            key=read_text(args.key_file) if args.key_file else None,
-        )
+        return Masker(**finding(args) | style)
 
 
 def _results(masker: Masker, path: Path, args: argparse.Namespace) -> Iterator[Result]:
-    source = Source(path, args.format, args.encoding, args.separator)
+    source = reading(path, args)
     name = "standard input" if path == STANDARD_STREAM else str(path)
     if path.is_dir():
         if not args.check and args.output in (None, STANDARD_STREAM):
@@ -148,8 +159,9 @@ def _results(masker: Masker, path: Path, args: argparse.Namespace) -> Iterator[R
             yield Result(name, error=str(error))
     else:
         _check_output(source, args.output)
+        others = [*args.always, *args.never, *filter(None, [args.key_file])]
         with (
-            options.open_output(args.output, path) as file,
+            options.open_output(args.output, path, *others) as file,
             jobs.held(masker, source) as (outcome, masked),
         ):
             shutil.copyfileobj(masked, file)

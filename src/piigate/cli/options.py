@@ -56,8 +56,8 @@ def names(value: str) -> tuple[str, ...]:
 
 
 @contextmanager
-def open_output(path: Path | None, source: Path) -> Iterator[BinaryIO]:
-    """An atomic file that is not the input, or standard output.
+def open_output(path: Path | None, *inputs: Path) -> Iterator[BinaryIO]:
+    """An atomic file that is none of the inputs, or standard output.
 
     Meanwhile, whatever a detector prints goes to standard error.
     """
@@ -65,7 +65,7 @@ def open_output(path: Path | None, source: Path) -> Iterator[BinaryIO]:
     with redirect_stdout(sys.stderr):
         if path is None or path in (STANDARD_STREAM, Path("/dev/stdout")):
             yield stdout
-        elif path.exists() and source.exists() and path.samefile(source):
+        elif path.exists() and any(map(path.samefile, filter(Path.exists, inputs))):
             raise InputError(f"the output {path} would replace the input; choose another name")
         else:
             with atomic_write(path) as file:

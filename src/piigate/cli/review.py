@@ -14,8 +14,6 @@ from piigate.cli import mask
 from piigate.errors import InputError, located
 from piigate.files import atomic_write, write_text
 from piigate.labels import DEFAULT_SCHEME
-from piigate.masking import Source, jobs
-from piigate.masking.masker import Options
 from piigate.project import Project
 from piigate.review import costs, labelstudio, sampling
 from piigate.review.sheet.writing import write_sheet
@@ -70,11 +68,11 @@ def run(args: argparse.Namespace) -> None:
     interface = output.with_suffix(".xml")
     if taken := [path for path in ([output] if is_sheet else [output, interface]) if path.exists()]:
         raise InputError(f"{taken[0]} exists and may hold someone's work; choose another -o")
-    project = nearest_project()
+    project = Project.nearest()
     with redirect_stdout(sys.stderr):
         sample, items = sampling.draw(
-            Source(args.input, args.format, args.encoding, args.separator),
-            _finding(args),
+            mask.reading(args.input, args),
+            mask.finding(args),
             size=args.size,
             seed=args.seed,
             method="least-confident" if args.least_confident else "random",
@@ -96,22 +94,6 @@ def run(args: argparse.Namespace) -> None:
         f"({sample.method}, seed {sample.seed}).\n"
         f"{output}: {note}. It holds personal data: keep it as you keep the input."
     )
-
-
-def nearest_project() -> Project | None:
-    try:
-        return Project.find()
-    except InputError:
-        return None
-
-
-def _finding(args: argparse.Namespace) -> Options:
-    always, never = (
-        [term for path in paths for term in jobs.read_terms(path)]
-        for paths in (args.always, args.never)
-    )
-    columns: Options = {"columns": args.columns or (), "skip_columns": args.skip_columns or ()}
-    return Options(detector=args.detector, labels=args.labels, always=always, never=never) | columns
 
 
 def _costs(args: argparse.Namespace) -> None:

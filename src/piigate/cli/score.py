@@ -31,7 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    criteria = _criteria()
+    project = Project.nearest()
+    criteria = project.criteria if project else Criteria(version=VERSION, lines={})
     labels = criteria.labels.scheme
     if args.direct or args.quasi:
         labels = LabelScheme(args.direct or (), args.quasi or ())
@@ -63,11 +64,3 @@ def run(args: argparse.Namespace) -> None:
         f"direct character recall {show(scores.characters('direct').recall)}, work saved "
         f"{show(saved)} at rho {terms.rho}, residual miss rate {show(residual)} at q {terms.q}"
     )
-
-
-def _criteria() -> Criteria:
-    try:
-        project = Project.find()
-    except InputError:
-        return Criteria(version=VERSION, lines={})
-    return project.criteria

@@ -40,10 +40,16 @@ class Project:
     def find(cls, start: Path | None = None, progress: Progress = silent) -> "Project":
         """The project that holds `start` (default: the current folder)."""
         start = (start or Path.cwd()).resolve()
-        for folder in (start, *start.parents):
-            if (folder / CRITERIA).is_file():
-                return cls(folder, progress)
+        if project := cls.nearest(start, progress):
+            return project
         raise InputError(f"no {CRITERIA} in {start} or above. Start a project with: piigate init")
+
+    @classmethod
+    def nearest(cls, start: Path | None = None, progress: Progress = silent) -> "Project | None":
+        """Like `find`, for commands that work outside a project too."""
+        start = (start or Path.cwd()).resolve()
+        roots = (folder for folder in (start, *start.parents) if (folder / CRITERIA).is_file())
+        return next((cls(root, progress) for root in roots), None)
 
     @cached_property
     def criteria(self) -> Criteria:
