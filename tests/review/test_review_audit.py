@@ -6,6 +6,8 @@ from math import comb
 import pytest
 from lxml import html
 
+from piigate.gating.separation import Features
+from piigate.project import Project
 from piigate.review.bounds import upper_bound
 from piigate.review.page import percent
 
@@ -130,3 +132,16 @@ def test_short_cells_that_recur_are_not_training_text(desk, project):
     desk.run("add", reviewed("april", "発熱あり。"), "--name", "april", "--partition", "train")
     desk.run("audit", reviewed("may", "食欲なし。"))
     desk.run("audit", reviewed("again", "発熱あり。"), status=2)
+
+
+def test_the_data_gate_lets_short_cells_recur_unless_they_identify(desk, project):
+    def added(name, staff, note, partition):
+        rows = [["性別", "来院", "担当", "記録"], ["女", "4月1日", staff, note]]
+        sheet = desk.review(desk.table(rows, f"{name}.csv"), name=f"{name}.xlsx")
+        desk.run("add", sheet.check_all().save(), "--name", name, "--partition", partition)
+        return Features(Project(project).set(name)).texts.keys()
+
+    note = "昨夜から咳が続き、朝食は半分ほど残している"
+    learnt = added("april", "佐藤", note, "train")
+    assert not learnt & added("may", "鈴木", "食欲なし", "regression")
+    assert learnt & added("june", "佐藤", note, "regression") == {"佐藤", note}

@@ -8,17 +8,14 @@ import hashlib
 from pathlib import Path
 
 from piigate.cli import options
-from piigate.cli.review import nearest_project
 from piigate.errors import InputError, located
-from piigate.gating.separation import Features, texts_of
+from piigate.gating.separation import SHORTEST_CELL, wordings
 from piigate.project import Project
 from piigate.review.audit import audit
 from piigate.review.gold import read_review
 from piigate.review.items import Item, Review
 from piigate.review.page import conclusion, page
 from piigate.review.phrases import PHRASES
-
-_DISTINCTIVE = 20  # characters; a shorter cell, such as a date or a ward, recurs by chance
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("name the page .html; a browser prints it, to paper or PDF")
     with located(args.reviewed):
         result = audit(review, unchecked_as_leaks=args.unchecked_as_leaks)
-        project = nearest_project()
+        project = Project.nearest()
         training_sets = _check_untrained(review, project) if project else None
     with args.reviewed.open("rb") as reviewed:
         sha256 = hashlib.file_digest(reviewed, "sha256").hexdigest()
@@ -56,7 +53,7 @@ def _check_untrained(review: Review, project: Project) -> int:
     """Returns the number of training sets. One that is not on this machine is an error."""
     training = [gold for gold in project.sets.values() if gold.entry.partition == "train"]
     for gold in training:
-        texts = Features(gold).texts
+        texts = {text for document in gold.documents for text in wordings(document)}
         if shared := sum(_is_among(answer.item, texts) for answer in review.answers):
             raise InputError(
                 f"{shared:,} of the sampled rows share text with the training set {gold.name}. "
@@ -66,9 +63,9 @@ def _check_untrained(review: Review, project: Project) -> int:
     return len(training)
 
 
-def _is_among(item: Item, texts: dict[str, str]) -> bool:
+def _is_among(item: Item, texts: set[str]) -> bool:
     """A long text or sentence is there, or every cell of a row that holds a hit."""
-    keys = [key for cell in item.cells() for key in texts_of(cell) if key]
+    keys = [key for cell in item.cells() for key in wordings(cell) if key]
     shared = [key for key in keys if key in texts]
     is_whole = bool(item.key.found) and 0 < len(shared) == len(keys)
-    return is_whole or any(len(key) >= _DISTINCTIVE for key in shared)
+    return is_whole or any(len(key) >= SHORTEST_CELL for key in shared)

@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
+from piigate.labels import QUASI
 from piigate.project import GoldSet
 from piigate.spans import Document
 
 SENTENCE_END = re.compile(r"[。!?\n]")
 SHORTEST_SENTENCE = 40  # shorter ones recur by chance: greetings, stock phrases
+SHORTEST_CELL = 20  # shorter ones recur by chance: a sex, a date, a ward
 SHORTEST_FRAME = 8  # fixed characters around the slots
 SLOT = "\0"
 
@@ -55,6 +57,13 @@ def _sentences(text: str) -> list[str]:
 
 
 def texts_of(document: Document) -> Iterator[str]:
+    """What no other partition may hold. A short cell counts only with a direct identifier."""
+    is_cell = document.caption or "row" in document.meta  # a reviewed header has no caption
+    is_free = is_cell and all(span.label in QUASI for span in document.spans)
+    return (text for text in wordings(document) if not is_free or len(text) >= SHORTEST_CELL)
+
+
+def wordings(document: Document) -> Iterator[str]:
     """The whole text and its long sentences, whatever their width and spacing."""
     sentences = _sentences(document.text)
     yield "".join(sentences)
