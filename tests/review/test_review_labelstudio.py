@@ -73,11 +73,17 @@ def test_a_project_that_piigate_did_not_start_is_gold_but_no_sample(desk):
 
 
 @pytest.mark.parametrize(
-    "contents", ['[{"text": "梶", "label": []}]', '[{"data": {"text": "梶', "[1]"]
+    ("contents", "advice"),
+    [
+        ('[{"text": "梶", "label": []}]', "not JSON-MIN"),
+        ('[{"id": "a", "text": "梶", "spans": []}]', "save it as JSON Lines"),
+        ('[{"data": {"text": "梶', "cut short"),
+        ("[1]", "not an array of Label Studio tasks"),
+    ],
 )
-def test_another_kind_of_json_is_refused(desk, contents):
+def test_another_kind_of_json_is_refused(desk, contents, advice):
     (desk.folder / "min.json").write_text(contents, encoding="utf-8")
-    with pytest.raises(InputError, match="not JSON-MIN") as error:
+    with pytest.raises(InputError, match=advice) as error:
         list(read_gold("min.json"))
     assert "梶" not in str(error.value)
 

@@ -102,10 +102,14 @@ def read_tasks(path: Path, encoding: str | None = None) -> list[Reviewed]:
     contents = "".join(text for _, text in TextFile(path, encoding))
     try:
         exported = msgspec.json.decode(contents, type=list[_Task])
-    except (msgspec.DecodeError, RecursionError) as error:
+    except msgspec.ValidationError as error:
         raise InputError(
-            f"{path} is not a whole Label Studio export ({error}). Export as JSON, not JSON-MIN."
+            f"{path} is JSON, but not an array of Label Studio tasks ({error}). If it is an array "
+            "of gold records, save it as JSON Lines, with one record on each line. From Label "
+            "Studio, export as JSON, not JSON-MIN."
         ) from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path}: broken JSON ({error}); it may be cut short") from None
     merged: dict[str, Reviewed] = {}  # tasks that were imported twice are one item
     for number, task in enumerate(exported, 1):
         name = number if task.id is None else task.id
