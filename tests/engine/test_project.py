@@ -202,6 +202,25 @@ def test_a_predictions_file_in_the_project_may_not_hold_private_text(bench):
     bench.run("predict", "next")
 
 
+@pytest.mark.parametrize(
+    ("written", "status"),
+    [
+        (lambda span, word: [span], 0),
+        (lambda span, word: [span | {"text": word}], 2),
+        (lambda span, word: [span | {"word": word}], 2),
+        (lambda span, word: {f"{span['label']}: {word}": [[span["start"], span["end"]]]}, 2),
+    ],
+)
+def test_nor_may_its_spans_quote_private_text(bench, written, status):
+    first, *others = gold_records()
+    span = first["spans"][0]
+    spans = written(span, first["text"][span["start"] : span["end"]])
+    records = [{"id": first["id"], "spans": spans}, *({"id": r["id"], "spans": []} for r in others)]
+    write_jsonl(bench.root / "detectors" / "next.jsonl", records)
+    said = bench.run("predict", "next", "--set", "gold", status=status)
+    assert ("line 1: it holds private text" in said) == bool(status)
+
+
 @pytest.mark.parametrize("damage", [b"", b"\xff"])
 def test_damaged_digests_only_cost_an_amendment(bench, damage):
     (bench.root / "fixtures" / "digests" / "gold.txt").write_bytes(damage)

@@ -82,7 +82,7 @@ def spans_field(record: Record, text: str | None) -> list[Span] | None:
 
     They are checked against `text`, if that is at hand.
     """
-    found = next((record[key] for key in SPAN_FIELDS if record.get(key) is not None), None)
+    found = _written_spans(record)
     if found is None:
         return None
     if isinstance(found, dict) and all(isinstance(pairs, list) for pairs in found.values()):
@@ -94,6 +94,19 @@ def spans_field(record: Record, text: str | None) -> list[Span] | None:
     if not isinstance(found, list):
         raise ValueError('"spans" must be a list of {"start", "end", "label"}')
     return [_span(item, text) for item in found]
+
+
+def quotations(record: Record) -> set[str]:
+    """The strings that its spans carry, under any key: labels, and perhaps the words marked."""
+    found = _written_spans(record)
+    if isinstance(found, dict):
+        return {key.partition(":")[2].strip() for key in found}
+    items = [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
+    return {value.strip() for item in items for value in item.values() if isinstance(value, str)}
+
+
+def _written_spans(record: Record) -> Any:
+    return next((record[key] for key in SPAN_FIELDS if record.get(key) is not None), None)
 
 
 def _span(item: Any, text: str | None) -> Span:

@@ -76,13 +76,20 @@ class PredictionsFile:
         return list(jsonl.read_records(self.path))
 
     def _refuse_private_text(self, gold: GoldSet, records: list[tuple[int, jsonl.Record]]) -> None:
-        private = set() if gold.entry.shareable else {d.text for d in gold.documents if d.text}
-        for line, record in records:
-            if isinstance(text := record.get("text"), str) and text in private:
-                raise InputError(
-                    f"{self.path}, line {line}: it holds private text, which git would take. "
-                    "Move the file out of the project, to import it without the text"
-                )
+        texts = {document.id: document.text for document in gold.documents}
+        private = set(texts.values()) - {""}
+        for line, record in () if gold.entry.shareable else records:
+            with located(f"{self.path}, line {line}"):
+                name, whole = jsonl.name_field(record, "id"), record.get("text")
+                text = texts.get(str(line if name is None else name), "")
+                spans = jsonl.spans_field(record, None) if text else None
+                marked = {text[s.start : s.end].strip() for s in spans or ()} - {""}
+                quoted = jsonl.quotations(record) - {span.label for span in spans or ()}
+                if (isinstance(whole, str) and whole in private) or marked & quoted:
+                    raise InputError(
+                        "it holds private text, which git would take. Move the file out of the "
+                        "project, to import it without the text"
+                    )
 
     def _refuse_ambiguous_ids(self, records: list[tuple[int, jsonl.Record]]) -> None:
         if bare := [(n, r) for n, r in records if not r.keys() & {"set", "text"}]:
