@@ -41,6 +41,11 @@ def test_no_header_a_form_and_a_second_table(masked):
     assert masked("a.csv", TABLE + second.format("456")) == MASKED + second.format("[ID]")
 
 
+def test_a_form_with_its_captions_down_the_left(masked):
+    form = "患者ID,{}\n氏名,{}\n性別,女\n年齢,不明\n"
+    assert masked("a.csv", form.format("AB", "森健")) == form.format("[ID]", "[PERSON]")
+
+
 @pytest.mark.parametrize(
     ("name", "note", "expected"),
     [
@@ -131,6 +136,20 @@ def test_json_keeps_all_but_what_is_hidden(masked):
     line = '{"patient_id":%s, "n":1.50,"x":NaN,"a":[{"b":"%s\\/"}],"m":{"%s":1,"%s":null}}\n'
     output = masked("a.jsonl", line % ("9" * 30, "\\u5c71\\u7530", "山田太郎", "森健"))
     assert output == line % ('"[ID]"', "[PERSON]", "[PERSON]", "[PERSON]_2")
+
+
+def test_json_inside_a_string_or_a_cell(masked):
+    def packed(name, part):
+        return json.dumps({"a": f"𠮷と{name}さん", "b": part})
+
+    def line(*names):
+        return json.dumps({"payload": packed(*names)}) + "\n"
+
+    def table(*names):
+        return '番号,備考\n1,"{}"\n'.format(packed(*names).replace('"', '""'))
+
+    for name, saved in (("a.jsonl", line), ("a.csv", table), ("a.log", packed)):
+        assert masked(name, saved("山田太郎", "太郎")) == saved("[PERSON]", "[PERSON]")
 
 
 @pytest.mark.parametrize(

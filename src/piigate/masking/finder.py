@@ -14,6 +14,7 @@ from piigate.detection.batches import ITEM_OVERHEAD
 from piigate.detection.loading import DetectorSpec
 from piigate.errors import InputError
 from piigate.labels import DIRECT, LABELS, QUASI, LabelScheme
+from piigate.masking.escapes import readable
 from piigate.masking.rows import Cell, Row
 from piigate.masking.terms import Terms, forms
 from piigate.masking.words import spelling
@@ -54,9 +55,11 @@ class Finder:
     def __call__(self, rows: Iterable[Row]) -> Iterator[Row]:
         """The same rows in order, read one batch ahead."""
         for batch in batched(rows, _size):
-            self._detect([cell for row in batch for cell in (*row.cells, *row.context)])
-            for row in batch:
-                self._settle(row)
+            cells = [cell for row in batch for cell in (*row.cells, *row.context)]
+            with readable(cells):
+                self._detect(cells)
+                for row in batch:
+                    self._settle(row)
             self.advance(sum(len(cell.text) for row in batch for cell in row.cells))
             yield from batch
 

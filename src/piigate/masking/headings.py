@@ -95,11 +95,19 @@ def _header(rows: list[Row]) -> Row | None:
     first = next((row for row in rows if 2 * len(row.cells) > widest), None)
     if max(scores, default=0) > 1 or first is None:
         return rows[scores.index(max(scores))] if rows else None
+    if widest == 2 and _is_form(rows[rows.index(first) :]):
+        return None
     scored = [row for row, score in zip(rows, scores, strict=True) if score]
     if widest == 1 and scored and rows.index(scored[0]) < 3:
         return scored[0]
     data = sum(bool(_DATA.search(cell.text)) for cell in first.cells)
     return first if first in scored or not data else None
+
+
+def _is_form(rows: list[Row]) -> bool:
+    """Captions down the left, each with its value beside it."""
+    marks = [is_heading(row.cells[0].text) for row in rows]
+    return marks[0] and sum(marks) > max(1, len(marks) / 2)
 
 
 def _score(cells: list[Cell]) -> int:

@@ -6,6 +6,7 @@ from typing import TypedDict, Unpack
 
 from piigate.detection.loading import DetectorSpec
 from piigate.errors import InputError
+from piigate.masking.escapes import unescaped
 from piigate.masking.finder import Finder, Names
 from piigate.masking.rows import Cell, Edit, Row
 from piigate.masking.styles import Style
@@ -58,7 +59,7 @@ class Masker:
             for cell in row.cells:
                 if cell.spans:
                     cell.edits = [
-                        Edit(start, end, self.style(cell.text[start:end], label, person))
+                        Edit(start, end, self.style(unescaped(cell.text[start:end]), label, person))
                         for start, end, label, _ in cell.spans
                     ]
                     for span in cell.spans:

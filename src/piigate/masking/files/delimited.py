@@ -10,7 +10,8 @@ from operator import itemgetter
 
 from piigate.errors import InputError
 from piigate.files import LONGEST_LINE
-from piigate.masking.files.stream import Stream, through_escapes
+from piigate.masking.escapes import through_escapes
+from piigate.masking.files.stream import Stream
 from piigate.masking.headings import captioned, is_heading
 from piigate.masking.rows import Cell, Edit, Row
 

@@ -8,7 +8,8 @@ from functools import lru_cache
 from json.encoder import encode_basestring, encode_basestring_ascii
 
 from piigate.errors import InputError
-from piigate.masking.files.stream import Stream, through_escapes
+from piigate.masking.escapes import through_escapes
+from piigate.masking.files.stream import Stream
 from piigate.masking.rows import Cell, Column, Edit, Row, unique
 
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|-?[0-9][-+.0-9eE]*|[{}]')

@@ -2,8 +2,7 @@
 
 import codecs
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
@@ -72,19 +71,3 @@ class Stream:
             yield replacement.encode("cp932")
             del self._unwritten[: kept + len(text[start:end].encode("cp932"))]
             done = end
-
-
-def through_escapes(
-    edits: Iterable[Edit], written: str, escape: re.Pattern[str], offset: int
-) -> Iterator[Edit]:
-    """Move a value's edits to its written form at `offset`, where an escape is one character."""
-    positions, extras = [], [0]
-    for match in escape.finditer(written):
-        positions.append(match.start() - extras[-1])
-        extras.append(extras[-1] + len(match[0]) - 1)
-    for start, end, text in edits:
-        yield Edit(
-            offset + start + extras[bisect_left(positions, start)],
-            offset + end + extras[bisect_left(positions, end)],
-            text,
-        )
