@@ -39,6 +39,15 @@ def test_series_index_and_column_names(listed):
     assert masked.to_dict() == {"[PERSON]": {"[PERSON]": "[PERSON]"}}
 
 
+@pytest.mark.parametrize("ids", [[1001, 1002], ["A1", "A2"]])
+def test_a_pivot_table(listed, ids):
+    pivot = pd.crosstab(pd.Series(["朝", "夕"], name="森健"), pd.Series(ids, name="患者ID"))
+    masked = piigate.mask_table(pivot, detector=listed)
+    assert masked.columns.tolist() == ["[ID]", "[ID]"]
+    assert (masked.index.name, masked.columns.name) == ("[PERSON]", "患者ID")
+    assert pivot.index.name == "森健"
+
+
 def test_empty_and_misspelt(frame, listed):
     assert piigate.mask_table(frame[:0], detector=listed).shape == (0, 6)
     with pytest.raises(piigate.InputError, match="no column"):

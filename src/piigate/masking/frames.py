@@ -25,24 +25,26 @@ def mask_table(table: Table, **options: Unpack[Options]) -> Table:
         raise InputError("mask_table takes a pandas Series or DataFrame; for a string, call mask")
     masker = Masker(**options)
     frame: pd.DataFrame = table.to_frame() if isinstance(table, pd.Series) else table
-    # Unnamed whole numbers are positions, not data.
-    is_position = frame.index.name is None and pd.api.types.is_integer_dtype(frame.index)
-    levels: list[pd.Index[Any]] = [] if is_position else _levels(frame.index)
+    levels = _levels(frame.index)
     columns = [*(pd.Series(level) for level in levels), *(c for _, c in frame.items())]
     masked = _masked(masker, columns)
     masker.check_columns({name for column in columns for name in _column(column.name).names})
     result = pd.DataFrame(dict(enumerate(masked[len(levels) :])), index=range(len(frame)))
     result.index = _index(masked[: len(levels)]) if levels else frame.index
-    result.columns = frame.columns
-    if not pd.api.types.is_integer_dtype(frame.columns):
-        headings = [pd.Series(level).rename(None) for level in _levels(frame.columns)]
-        result.columns = _index(_masked(masker, headings, NO_COLUMN)).set_names(frame.columns.names)
+    headings = [pd.Series(level) for level in _levels(frame.columns)]
+    result.columns = _index(_masked(masker, headings, NO_COLUMN)) if headings else frame.columns
+    names = [pd.Series(list(axis.names), dtype=object) for axis in result.axes]
+    index, header = (_masked(masker, [axis], NO_COLUMN)[0].tolist() for axis in names)
+    result.index, result.columns = result.index.set_names(index), result.columns.set_names(header)
     if isinstance(table, pd.Series):
         return result.iloc[:, 0].rename(None if table.name is None else result.columns[0])
     return result
 
 
 def _levels(index: "pd.Index[Any]") -> list["pd.Index[Any]"]:
+    """Unnamed whole numbers are positions, not data."""
+    if index.name is None and pd.api.types.is_integer_dtype(index):
+        return []
     return [index.get_level_values(level) for level in range(index.nlevels)]
 
 
@@ -69,8 +71,8 @@ def _masked(
 def _rows(columns: list["pd.Series[Any]"], fixed: Column | None) -> Iterator[Row]:
     places = [fixed or _column(column.name) for column in columns]
     captions = [
-        place.label if isinstance(column.name, str | tuple) else ""
-        for place, column in zip(places, columns, strict=True)
+        _column(column.name).label if isinstance(column.name, str | tuple) else ""
+        for column in columns
     ]
     for values in zip(*columns, strict=True):
         row = Row([], source=[])
