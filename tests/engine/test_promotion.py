@@ -122,7 +122,7 @@ def test_correcting_gold_needs_an_amendment_that_rescores_the_baseline(bench):
     assert "piigate amend" in bench.add("gold", records)
     assert bench.gates("-m", "data").failed_gates == {"test_every_change_of_terms_is_recorded"}
     assert "piigate amend" in bench.add("gold", [*records, record("more", "追加。")])
-    assert "1 documents replaced or removed, 2 new (doc-1, more)" in bench.run(
+    assert "1 document replaced or removed, 2 new (doc-1, more)" in bench.run(
         "amend", "--reason", "doc-1 names a ship"
     )
     assert bench.ledger[-1]["baselines"]["first on gold"]["PERSON"] == [28, 0, 1]

@@ -86,7 +86,7 @@ def test_a_least_confident_sample_is_refused(desk):
 def test_unchecked_rows_are_refused_or_count_as_leaks(desk):
     sheet = desk.review(desk.texts(*NOTES), "-n", "20").check_all()
     sheet.cell(9, "確認").value = None
-    assert "1 of the 20 sampled rows are unchecked (row 9)" in desk.run(
+    assert "1 of the 20 sampled rows is unchecked (row 9)" in desk.run(
         "audit", sheet.save(), status=2
     )
     said = desk.run("audit", sheet.path, "--unchecked-as-leaks")

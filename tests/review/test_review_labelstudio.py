@@ -36,7 +36,7 @@ def test_only_submitted_tasks_count(desk, project):
     tasks.submit(tasks.task_with("二"), was_cancelled=True)
     tasks.submit(tasks.task_with("三"), bulk_created=True)
     said = desk.run("add", tasks.export(), "--name", "ward")
-    assert "1 documents, 1 spans, regression, private" in said and "Left out 3 " in said
+    assert "1 document, 1 span, regression, private" in said and "Left out 3 " in said
     assert "nothing in it is checked" in desk.run("add", tasks.path, "--name", "x", status=2)
 
 

@@ -14,6 +14,7 @@ from piigate.formats.gold import is_review
 from piigate.project import Project
 from piigate.project.manifest import Partition, Role
 from piigate.project.registry import Added, add_set
+from piigate.wording import counted
 
 SETTINGS = (
     *("partition", "role", "line", "labels", "shareable"),
@@ -56,7 +57,8 @@ def run(args: argparse.Namespace) -> None:
 def report(file: Path, added: Added) -> None:
     gold, entry = added.gold, added.gold.entry
     print(
-        f"{gold.name}: {entry.documents:,} documents, {sum(entry.spans.values()):,} spans, "
+        f"{gold.name}: {counted(entry.documents, 'document')}, "
+        f"{counted(sum(entry.spans.values()), 'span')}, "
         f"{entry.partition}, {'shareable' if entry.shareable else 'private'}; "
         f"{'copied to' if added.copied else 'read from'} {gold.path}"
     )
@@ -64,7 +66,7 @@ def report(file: Path, added: Added) -> None:
         from piigate.review.gold import read_review
 
         if unchecked := read_review(file, entry.encoding).unchecked:
-            print(f"Left out {unchecked:,} sampled rows that are not checked.")
+            print(f"Left out {counted(unchecked, 'unchecked row')}.")
     for path in added.ignored:
         print(f"{path} is private, so .gitignore lists it. If git has it already: git rm --cached")
 

@@ -56,7 +56,8 @@ def _check_untrained(review: Review, project: Project) -> int:
         texts = {text for document in gold.documents for text in wordings(document)}
         if shared := sum(_is_among(answer.item, texts) for answer in review.answers):
             raise InputError(
-                f"{shared:,} of the sampled rows share text with the training set {gold.name}. "
+                f"{shared:,} of the sampled rows share{'s' * (shared == 1)} text with the "
+                f"training set {gold.name}. "
                 "A detector does better on what it was trained on, so they give no bound. "
                 "Audit a sample of text that was not trained on."
             )

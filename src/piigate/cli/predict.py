@@ -9,6 +9,7 @@ from piigate.errors import InputError
 from piigate.formats import View
 from piigate.project import Project, sources
 from piigate.project.imported import PredictionsFile
+from piigate.wording import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,5 +39,6 @@ def run(args: argparse.Namespace) -> None:
             print(f"{gold.name}: skipped; {gold.whereabouts}")
         else:
             count = source.fill(gold, progress.bar)
-            print(f"{gold.name}: predicted {count:,} of {len(gold.keys):,} documents", flush=True)
+            total = counted(len(gold.keys), "document")
+            print(f"{gold.name}: predicted {count:,} of {total}", flush=True)
     project.prune()

@@ -17,6 +17,7 @@ from piigate.labels import DEFAULT_SCHEME
 from piigate.project import Project
 from piigate.review import costs, labelstudio, sampling
 from piigate.review.sheet.writing import write_sheet
+from piigate.wording import counted
 
 _COSTS = {
     "read": "reading an average task unaided (s)",
@@ -83,14 +84,14 @@ def run(args: argparse.Namespace) -> None:
         partial = Path(file.name)  # readable by nobody who cannot read the input
         partial.chmod(partial.stat().st_mode & (args.input.stat().st_mode | 0o700) & 0o777)
         if is_sheet:
-            note = f"{write_sheet(file, sample, items):,} rows to check"
+            note = f"{counted(write_sheet(file, sample, items), 'row')} to check"
         else:
             items = sampling.unassisted(items, args.unassisted or 0, args.seed)
             file.write(labelstudio.tasks(sample, items))
             write_text(interface, labelstudio.interface(sample, items))
             note = f"paste {interface} into the project's labelling interface, then import it"
     print(
-        f"Drew {sample.size:,} of {sample.population:,} {sample.unit}s "
+        f"Drew {sample.size:,} of {counted(sample.population, sample.unit)} "
         f"({sample.method}, seed {sample.seed}).\n"
         f"{output}: {note}. It holds personal data: keep it as you keep the input."
     )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from piigate import progress
 from piigate.project import Project
+from piigate.wording import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,8 @@ def run(args: argparse.Namespace) -> None:
     project = Project.find()
     trained = train(project, recipe, progress.bar)
     if trained.left_out:
-        print(f"Left out {trained.left_out:,} documents that share text with an evaluation set.")
-    print(f"Trained on {trained.documents:,} documents, and saved in {trained.folder}.")
+        print(
+            f"Left out {counted(trained.left_out, 'document')} sharing text with an evaluation set."
+        )
+    print(f"Trained on {counted(trained.documents, 'document')}, and saved in {trained.folder}.")
     print(f"Judge it with: pytest gates --candidate {recipe.name}")

@@ -11,6 +11,7 @@ from piigate.formats.labelmap import for_predictions, map_labels
 from piigate.hashing import short_hash
 from piigate.labels import LABELS
 from piigate.spans import Document, Span
+from piigate.wording import counted
 
 
 def text_key(document: Document) -> str:
@@ -52,7 +53,8 @@ def read_predictions(
             raise InputError(f"{path}, line {line}: {error}") from None
     if missing := [doc.id for index, doc in enumerate(documents) if index not in found]:
         raise InputError(
-            f"{path} has no predictions for {len(missing)} of {len(documents)} documents, "
+            f"{path} has no predictions for {len(missing):,} of "
+            f"{counted(len(documents), 'document')}, "
             f'first {missing[0]!r}; a document with no finding needs a line with "spans": []'
         )
     return [found[index] for index in range(len(documents))]

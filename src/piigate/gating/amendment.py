@@ -13,6 +13,7 @@ from piigate.project import Project, sources, terms
 from piigate.project.ledger import Amendment, Changes
 from piigate.project.manifest import COMPARED
 from piigate.scoring import Scores
+from piigate.wording import counted
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,8 @@ def _corrections(project: Project, changes: Changes) -> Iterator[str]:
             pairs = zip(gold.documents, gold.digests, strict=True)
             new = [document.id for document, digest in pairs if digest not in before]
             first = f" ({', '.join(new[:SHOWN])}{', ...' * (len(new) > SHOWN)})" if new else ""
-            gone = len(before - set(gold.digests))
-            yield f"{gold.name}: {gone:,} documents replaced or removed, {len(new):,} new{first}"
+            gone = counted(len(before - set(gold.digests)), "document")
+            yield f"{gold.name}: {gone} replaced or removed, {len(new):,} new{first}"
 
 
 def _rescore(project: Project, progress: Progress) -> Iterator[tuple[str, Scores | str]]:

@@ -19,6 +19,7 @@ from piigate.project.sources import Cached
 from piigate.scoring import Counts
 from piigate.scoring.counts import UNDEFINED, show
 from piigate.scoring.tables import table
+from piigate.wording import counted
 
 SETS_PER_TABLE = 3
 DETAILED, LISTED = 4, 12  # failures shown with their spans, and shown at all
@@ -145,7 +146,8 @@ def _trial_notes(suite: Suite, trial: Trial) -> Iterator[str]:
     for result in trial.at_hand():
         gold = result.gold
         if added := len(gold.documents) - len(result.rows):
-            yield f"Added since {name}, to bind its successor: {added:,} documents of {gold.name}."
+            documents = counted(added, "document")
+            yield f"Added since {name}, to bind its successor: {documents} of {gold.name}."
         if result.rows and gold.entry.stage in SCORED:
             select = trial.project.scheme.select
             if unheld := [s for s in scored.floors(result) if not result.holds(select(s))]:

@@ -14,6 +14,7 @@ from piigate.labels import LabelScheme
 from piigate.progress import Progress, silent, tracked
 from piigate.project.manifest import Entry
 from piigate.spans import Document
+from piigate.wording import counted
 
 EXTERNAL = "PIIGATE_EXTERNAL"
 GENERATOR_FIELDS = ("frames", "parts")
@@ -84,7 +85,8 @@ class GoldSet:
         if (len(self.found), self.sha256) == (self.entry.documents, self.entry.sha256):
             return None
         return (
-            f"set {self.name} differs from the manifest ({len(self.found):,} documents, hash "
+            f"set {self.name} differs from the manifest "
+            f"({counted(len(self.found), 'document')}, hash "
             f"{self.sha256[:8]}; recorded {self.entry.documents:,}, {self.entry.sha256[:8]}). "
             f"Restore it, or run: piigate add {shlex.quote(str(self.path))} --name {self.name}"
         )

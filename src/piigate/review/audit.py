@@ -51,7 +51,8 @@ def audit(review: Review, *, unchecked_as_leaks: bool = False) -> Audit:
         places = review.unchecked_places
         listed = ", ".join(places[:_PLACES_SHOWN] + ["…"] * (len(places) > _PLACES_SHOWN))
         raise InputError(
-            f"{review.unchecked:,} of the {sample.size:,} sampled {sample.unit}s are unchecked "
+            f"{review.unchecked:,} of the {sample.size:,} sampled {sample.unit}s "
+            f"{'is' if review.unchecked == 1 else 'are'} unchecked "
             f"({listed or 'not in the export'}). They may be the hard ones, so the rest give no "
             "bound. Finish the review, or pass --unchecked-as-leaks."
         )
