@@ -58,7 +58,7 @@ def test_the_page_counts_what_is_still_readable(desk):
     assert rows["SHA-256 of the file"] == [hashlib.sha256(source.read_bytes()).hexdigest()]
     assert rows["SHA-256 of the review"] == [hashlib.sha256(sheet.path.read_bytes()).hexdigest()]
     text = page.text_content()
-    assert "at most 2 such rows (40.00%)" in text and "3 in the sample" in text
+    assert "rows in the whole file number at most 2 (40.00%)" in text and "3 in the sample" in text
     assert "outside a project" in text
 
 
@@ -90,7 +90,7 @@ def test_unchecked_rows_are_refused_or_count_as_leaks(desk):
         "audit", sheet.save(), status=2
     )
     said = desk.run("audit", sheet.path, "--unchecked-as-leaks")
-    assert f"at most {upper_bound(1, 20, 100)} such rows" in said
+    assert f"number at most {upper_bound(1, 20, 100)} (" in said
     assert "未確認の1行" in read_page(desk.folder / "review.audit.html").text_content()
 
 
@@ -145,3 +145,12 @@ def test_the_data_gate_lets_short_cells_recur_unless_they_identify(desk, project
     learnt = added("april", "佐藤", note, "train")
     assert not learnt & added("may", "鈴木", "食欲なし", "regression")
     assert learnt & added("june", "佐藤", note, "regression") == {"佐藤", note}
+
+
+def test_git_does_not_take_a_sheet_drawn_inside_a_project(desk, project):
+    desk.review(desk.texts(*NOTES), name="project/ward.xlsx")
+    assert "/ward.xlsx" in (project / ".gitignore").read_text("utf-8").splitlines()
+
+
+def test_a_table_is_not_a_review(desk):
+    assert "is not a review" in desk.run("audit", desk.table([["佐藤"]]), status=2)

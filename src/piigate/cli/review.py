@@ -15,6 +15,7 @@ from piigate.errors import InputError, located
 from piigate.files import atomic_write, write_text
 from piigate.labels import DEFAULT_SCHEME
 from piigate.project import Project
+from piigate.project.registry import set_ignored
 from piigate.review import costs, labelstudio, sampling
 from piigate.review.sheet.writing import write_sheet
 from piigate.wording import counted
@@ -80,6 +81,8 @@ def run(args: argparse.Namespace) -> None:
             scheme=project.scheme if project else DEFAULT_SCHEME,
             progress=progress.bar,
         )
+    if project:
+        set_ignored(project, [output.resolve()], True)
     with atomic_write(output) as file:
         partial = Path(file.name)  # readable by nobody who cannot read the input
         partial.chmod(partial.stat().st_mode & (args.input.stat().st_mode | 0o700) & 0o777)

@@ -127,6 +127,14 @@ def _ignore_private(project: Project, gold: GoldSet, file: Path) -> list[Path]:
     old = project.sets.get(gold.name)
     if old and old.path == project.fixtures / f"{gold.name}.jsonl":
         paths.append(old.path)  # the copy made while the set was shareable
+    if gold.entry.shareable:
+        set_ignored(project, [gold.path], False)
+        return []
+    return set_ignored(project, paths, True)
+
+
+def set_ignored(project: Project, paths: list[Path], is_ignored: bool) -> list[Path]:
+    """List these absolute paths in .gitignore, or take them off. Returns those that git can see."""
     patterns = {
         path: _pattern(path.relative_to(project.root))
         for path in paths
@@ -134,14 +142,14 @@ def _ignore_private(project: Project, gold: GoldSet, file: Path) -> list[Path]:
     }
     ignores = project.root / ".gitignore"
     before = ignores.read_bytes().splitlines() if ignores.exists() else []
-    if gold.entry.shareable:
-        lines = [line for line in before if line != patterns.get(gold.path)]
-    else:
+    if is_ignored:
         lines = [*before, *(pattern for pattern in patterns.values() if pattern not in before)]
+    else:
+        lines = [line for line in before if line not in patterns.values()]
     if lines != before:
         with atomic_write(ignores) as output:
             output.writelines(line + b"\n" for line in lines)
-    return [] if gold.entry.shareable else list(patterns)
+    return list(patterns)
 
 
 def _pattern(path: Path) -> bytes:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from piigate.errors import InputError
 from piigate.review.items import Review
 from piigate.review.labelstudio import read_export
 from piigate.review.sheet.reading import read_sheet
@@ -11,6 +12,11 @@ from piigate.spans import Document
 
 
 def read_review(path: Path, encoding: str | None = None) -> Review:
+    if path.suffix.lower() not in (".xlsx", ".json"):
+        raise InputError(
+            f"{path} is not a review. Give the filled-in sheet from `piigate review`, saved as "
+            ".xlsx, or Label Studio's export as .json."
+        )
     return read_sheet(path) if path.suffix.lower() == ".xlsx" else read_export(path, encoding)
 
 

@@ -46,8 +46,8 @@ _ENGLISH = {
     "row": "rows",
     "paragraph": "paragraphs",
     "direct": "In a random sample of {size} of the file's {population} {units}, {leaks} had a "
-    "direct identifier still readable after masking. With {confidence} confidence, the whole "
-    "file has at most {bound} such {units} ({share}).",
+    "direct identifier still readable after masking. With {confidence} confidence, such "
+    "{units} in the whole file number at most {bound} ({share}).",
     "any": "Counting quasi-identifiers too: {leaks} in the sample, and at most {bound} ({share}) "
     "in the whole file. An identifier is readable if any character of it is left. Finding none "
     "in a sample does not show that the rest of the file has none.",
