@@ -138,6 +138,11 @@ def test_json_keeps_all_but_what_is_hidden(masked):
     assert output == line % ('"[ID]"', "[PERSON]", "[PERSON]", "[PERSON]_2")
 
 
+def test_a_bare_key_is_read_with_the_one_above(masked):
+    line = '{"patient":{"id":%s},"患者ID":[{"value":%s}],"ward":{"id":3}}\n'
+    assert masked("a.jsonl", line % (123, 456)) == line % ('"[ID]"', '"[ID]"')
+
+
 def test_json_inside_a_string_or_a_cell(masked):
     def packed(name, part):
         return json.dumps({"a": f"𠮷と{name}さん", "b": part})

@@ -48,6 +48,11 @@ def test_a_pivot_table(listed, ids):
     assert pivot.index.name == "森健"
 
 
+def test_a_bare_key_is_read_with_its_column(listed):
+    masked = piigate.mask_table(pd.Series([{"id": 123}], name="patient"), detector=listed)
+    assert masked.tolist() == [{"id": "[ID]"}]
+
+
 def test_empty_and_misspelt(frame, listed):
     assert piigate.mask_table(frame[:0], detector=listed).shape == (0, 6)
     with pytest.raises(piigate.InputError, match="no column"):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from piigate.errors import InputError
+from piigate.masking.headings import nested_caption
 from piigate.masking.masker import Masker, Options
 from piigate.masking.rows import NO_COLUMN, Cell, Column, Row, unique
 from piigate.spans import Span
@@ -25,7 +26,7 @@ def mask_table(table: Table, **options: Unpack[Options]) -> Table:
         raise InputError("mask_table takes a pandas Series or DataFrame; for a string, call mask")
     masker = Masker(**options)
     frame: pd.DataFrame = table.to_frame() if isinstance(table, pd.Series) else table
-    levels = _levels(frame.index)
+    levels: list[pd.Index[Any]] = _levels(frame.index)
     columns = [*(pd.Series(level) for level in levels), *(c for _, c in frame.items())]
     masked = _masked(masker, columns)
     masker.check_columns({name for column in columns for name in _column(column.name).names})
@@ -83,21 +84,23 @@ def _rows(columns: list["pd.Series[Any]"], fixed: Column | None) -> Iterator[Row
         yield row
 
 
-def _read(value: Any, caption: str, column: Column, cells: list[Cell]) -> _Rebuild:
+def _read(
+    value: Any, caption: str, column: Column, cells: list[Cell], parent: str = ""
+) -> _Rebuild:
     """Add the value's cells, and return what builds it again once they are masked."""
     if isinstance(value, Mapping):
         keys = [_read(key, "", column, cells) for key in value]
-        items = [_read(item, str(key), column, cells) for key, item in value.items()]
+        items = [_read(item, str(key), column, cells, caption) for key, item in value.items()]
         return lambda: dict(zip(_distinct(k() for k in keys), (i() for i in items), strict=True))
     if isinstance(value, list | tuple | set | frozenset | np.ndarray):
-        items = [_read(item, caption, column, cells) for item in value]
+        items = [_read(item, caption, column, cells, parent) for item in value]
         kind: Any = type(value) if type(value) in (tuple, set, frozenset) else list
         return lambda: kind(item() for item in items)
     if isinstance(value, bytes | bytearray):
         raise InputError("a table holds bytes, which cannot be masked; decode or drop that column")
     if not isinstance(value, str) and (isinstance(value, bool | np.bool_) or pd.isna(value)):
         return lambda: value
-    cell = Cell(_text(value), caption, column)
+    cell = Cell(_text(value), caption, column, side_caption=nested_caption(parent, caption))
     if isinstance(value, date | np.datetime64):
         cell.known = [Span(0, len("2024-04-01"), "DATE")]
     cells.append(cell)

@@ -30,6 +30,13 @@ def is_heading(text: str) -> bool:
     return len(text) <= _LONGEST_HEADING and _is_heading(text)
 
 
+def nested_caption(parent: str, key: str) -> str:
+    """A key such as `id` or `value` says little without the one above it."""
+    if not parent or key.lower() not in ("id", "no", "number", "name", "番号", "value", "値"):
+        return ""
+    return parent if key.lower() in ("value", "値") else f"{parent}_{key}"
+
+
 @lru_cache(maxsize=4096)
 def letters(index: int) -> str:
     """A column's name in Excel: A for 0."""

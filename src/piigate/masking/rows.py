@@ -27,7 +27,7 @@ class Cell:
     caption: str = ""  # its column's heading, or its key
     column: Column = NO_COLUMN
     place: Any = None  # where its format finds it again
-    side_caption: str = ""  # a caption to its left, as in a form
+    side_caption: str = ""  # a caption to its left, as in a form, or its key with the outer one
     is_heading: bool = False  # a header cell or a key, rather than data
     line: int = 0  # in plain text, where the paragraph starts
     known: Sequence[Span] = ()  # what the format itself proves, such as a stored date

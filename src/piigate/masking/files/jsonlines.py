@@ -10,6 +10,7 @@ from json.encoder import encode_basestring, encode_basestring_ascii
 from piigate.errors import InputError
 from piigate.masking.escapes import through_escapes
 from piigate.masking.files.stream import Stream
+from piigate.masking.headings import nested_caption
 from piigate.masking.rows import Cell, Column, Edit, Row, unique
 
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|-?[0-9][-+.0-9eE]*|[{}]')
@@ -83,4 +84,5 @@ def _cells(line: str) -> Iterator[Cell]:
             if text.strip():
                 place = token.start(), token.end(1 if string else 0), owners[-1]
                 caption = keys[-1] if keys and not is_key else ""
-                yield Cell(text, caption, _column(tuple(keys)), place, "", is_key)
+                wider = nested_caption(keys[-2], caption) if len(keys) > 1 else ""
+                yield Cell(text, caption, _column(tuple(keys)), place, wider, is_key)
