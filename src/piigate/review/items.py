@@ -134,7 +134,8 @@ def blanks_of(text: str) -> tuple[tuple[int, int], ...]:
 
 
 def restored(key: Key, shown: str) -> Item:
-    words, pieces, taken = words_of(shown), [], 0
+    pieces: list[str] = []
+    words, taken = words_of(shown), 0
     for number, (offset, code) in enumerate(key.blanks):
         pieces += words[taken : offset - number], chr(code)
         taken = offset - number

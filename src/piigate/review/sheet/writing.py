@@ -122,7 +122,7 @@ def _rows(book: Workbook, sheet: Any, items: Sequence[Item], parts: Sequence[Par
     fixed = _boxed(book, quote_prefix=True)
     typed = _boxed(book, num_format="@", bg_color="#FFFBE6")
     centred = _boxed(book, align="center")
-    fonts = {
+    fonts: dict[int, dict[str, Any]] = {
         _PLAIN: {},
         _CAPTION: {"font_color": "#666666"},
         _HIT: {"font_color": "#C00000", "bold": True, "underline": 1},
