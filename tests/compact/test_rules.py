@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from piigate.compact.captions import with_caption_rule
 from piigate.compact.features import dictionary
 from piigate.compact.mentions import with_mentions
 from piigate.compact.patterns import with_patterns
@@ -91,6 +92,12 @@ def test_patterns_correct_the_tagger(tagged, corrected):
 )
 def test_other_mentions_are_found(tagged, spread):
     assert apply(with_mentions, tagged, doubtful=True) == spread
+
+
+@pytest.mark.parametrize(("caption", "is_age"), [("age", True), ("page", False), ("平均値", False)])
+def test_a_caption_counts_only_as_a_whole(caption, is_age):
+    marked = apply(lambda tagged: with_caption_rule(tagged, len(caption) + 1), f"{caption}:74")
+    assert marked.endswith("{AGE:74}") == is_age
 
 
 def test_a_doubtful_name_is_not_spread():

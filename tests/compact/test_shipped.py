@@ -63,7 +63,6 @@ def test_a_caption_is_context():
         ("氏名", "不明", []),
         ("保険証番号", "未提出", []),
         ("患者数", "123", []),
-        ("page", "74", []),
         ("顧客電話番号", "090-4471-2290", [("PHONE", "090-4471-2290")]),
     ],
 )
@@ -81,6 +80,10 @@ def test_width_and_line_ends_change_nothing():
 @pytest.mark.parametrize("shift", range(0, 40, 3))
 def test_no_span_is_lost_at_a_seam(shift):
     assert found(("特に変わりなし。" * 500)[shift:] + NOTE) == found(NOTE)
+
+
+def test_a_long_dense_text_is_decoded_in_parts_without_loss():
+    assert found(NOTE * 3000) == found(NOTE) * 3000
 
 
 @pytest.mark.parametrize("filler", ["あ", "ア", "a", "1", "0-", "a@", " ", "𠮟", "ﷺ", "㌖", "㌔"])

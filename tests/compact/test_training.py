@@ -114,7 +114,7 @@ def project(tmp_path, monkeypatch):
 def test_a_user_continues_from_the_shipped_model(project, capsys):
     add, train = project
     judged = "本日は晴天のため中庭を散歩した。"
-    add("judge", "regression", [judged])
+    add("judge", "regression", [judged, "{PERSON:西井}より。"])
     add(
         "beds",
         "train",

@@ -64,6 +64,7 @@ class Table:
     def __getitem__(self, keys: NDArray[np.uint32]) -> NDArray[Any]:
         values = np.zeros(len(keys), self.values.dtype)
         likely = np.flatnonzero(self._sieve[keys >> _SIEVE_SHIFT])
+        likely = likely[np.argsort(keys[likely])]  # searching in order stays in the cache
         slots = np.searchsorted(self.keys[:-1], keys[likely])
         values[likely] = self.values[slots] * (self.keys[slots] == keys[likely])
         return values

@@ -8,6 +8,7 @@ from piigate.compact.tagger import Tagged
 from piigate.spans import Span
 
 _TRUSTED = 0.7  # a less confident span is not spread
+_FEW = 100
 _PART = re.compile(r"[^ ・=,.]+")
 _EPONYM = re.compile("病(?![院棟室])|症候群|氏病|式|療法|分類|反射|徴候")
 _KANA_ONLY = re.compile("[ぁ-ゟ]{1,2}|[ァ-ー]|[!-~]{1,2}")
@@ -46,6 +47,10 @@ def with_mentions(tagged: Tagged) -> list[Span]:
         )
         if is_distinct and (span.confidence or 0) >= _TRUSTED:
             known.update(dict.fromkeys(_forms(span, tagged), span))
+    # Usually every occurrence is one of the spans already.
+    if len(spans) < _FEW:
+        covered = "\0".join([text[span.start : span.end] for span in spans])
+        known = {v: span for v, span in known.items() if text.count(v) > covered.count(v)}
     if not known:
         return spans
     lengths = defaultdict(set)

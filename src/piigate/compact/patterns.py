@@ -116,7 +116,7 @@ def _completed(spans: list[Span], text: str) -> list[Span]:
         if start < floor and done[-1].label == span.label:
             done[-1] = done[-1]._replace(end=end)
         elif max(start, floor) < end:
-            done.append(Span(max(start, floor), end, span.label, span.confidence))
+            done.append(Span(max(start, floor), end, *span[2:]))
     return done
 
 

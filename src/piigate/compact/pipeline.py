@@ -13,11 +13,11 @@ from piigate.compact.folding import Folded, fold
 from piigate.compact.mentions import with_mentions
 from piigate.compact.model import Model
 from piigate.compact.patterns import with_patterns
-from piigate.compact.tagger import Scored, Tagged, Tagger, batches, with_caption
+from piigate.compact.tagger import Scored, Tagger, batches, with_caption
 from piigate.spans import Span
 
-_MOST_THREADS = 8  # the GIL lets no more be of use
-_GROUP = 100_000  # characters decoded together
+_THREADS = min(os.cpu_count() or 1, 8)  # the GIL lets no more be of use
+_GROUP = 24_000  # characters decoded together
 
 _Text = tuple[Folded, int]  # with the length of the caption before it
 
@@ -34,36 +34,35 @@ class Pipeline:
         self._tagger = Tagger(model)
 
     def __call__(self, texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[Span]]:
-        """Each text's spans, in order. The next group is scored while this one is decoded."""
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-            waiting: deque[tuple[list[_Text], list[Future[Scored]]]] = deque()
+        """Each text's spans, in order. Later groups are scored while one is decoded."""
+        with ThreadPoolExecutor(_THREADS) as threads:
+            waiting: deque[tuple[list[_Text], deque[Future[Scored]]]] = deque()
             for group in _groups(texts, captions):
-                folded = [text.text for text, _ in group]
-                waiting.append(
-                    (group, [threads.submit(self._tagger.score, b) for b in batches(folded)])
-                )
-                if len(waiting) > 1:
+                work = batches([folded.text for folded, _ in group])
+                waiting.append((group, deque(threads.submit(self._tagger.score, b) for b in work)))
+                if len(waiting) > _THREADS:
                     yield from self._finish(*waiting.popleft())
             while waiting:
                 yield from self._finish(*waiting.popleft())
 
-    def _finish(self, group: list[_Text], scored: list[Future[Scored]]) -> Iterator[list[Span]]:
-        if not scored:
-            yield from ([] for _ in group)
-            return
-        tagged = self._tagger.decode([text.text for text, _ in group], [s.result() for s in scored])
+    def _finish(self, group: list[_Text], futures: deque[Future[Scored]]) -> Iterator[list[Span]]:
+        scored = (futures.popleft().result() for _ in range(len(futures)))  # freed as they are used
+        tagged = self._tagger.decode([folded.text for folded, _ in group], scored)
         for one, (folded, skipped) in zip(tagged, group, strict=True):
             one.spans = with_patterns(one)
             one.spans = with_mentions(one)
             if skipped:
                 one.spans = with_caption_rule(one, folded.position(skipped))
-            yield list(self._in_original(one, folded, skipped))
+            is_as_written = not (skipped or folded.changes)
+            spans = one.spans if is_as_written else _in_original(one.spans, folded, skipped)
+            yield [span for span in spans if span.label in self._tagger.labels]
 
-    def _in_original(self, tagged: Tagged, folded: Folded, skipped: int) -> Iterator[Span]:
-        for span in tagged.spans:
-            start, end = folded.original(span.start, span.end)
-            if end > skipped and span.label in self._tagger.labels:
-                yield Span(max(start - skipped, 0), end - skipped, span.label, span.confidence)
+
+def _in_original(spans: list[Span], folded: Folded, skipped: int) -> Iterator[Span]:
+    for span in spans:
+        start, end = folded.original(span.start, span.end)
+        if end > skipped:
+            yield Span(max(start - skipped, 0), end - skipped, span.label, span.confidence)
 
 
 def _groups(texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[_Text]]:

@@ -1,7 +1,8 @@
 """Run the network over texts of any length, and decode its scores into spans."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from piigate.spans import Span
 _WINDOW, _MARGIN = 4000, 160  # a long text is scored in windows, with context on both sides
 _BATCH = 4000  # characters; small enough for the processor's cache
 _SURE = np.log(0.995)  # a character this likely to be O is O
+_LONGEST_RUN, _MOST_WAITING = 2000, 30_000  # doubtful characters; these bound time and memory
 _LONGEST_CAPTION = 60
 
 
@@ -77,34 +79,53 @@ class Tagger:
         doubtful = scores[kept, 0] < _SURE
         return Scored(features["position"][kept] % 2 == 1, doubtful, scores[kept[doubtful]])
 
-    def decode(self, texts: Sequence[str], scored: Sequence[Scored]) -> list[Tagged]:
+    def decode(self, texts: Sequence[str], scored: Iterable[Scored]) -> list[Tagged]:
         """Decode whole texts, so that a span may cross from one window to the next."""
-        word_starts = np.concatenate([part.word_starts for part in scored])
-        doubtful = np.concatenate([part.doubtful for part in scored])
-        scores = np.concatenate([part.scores for part in scored])
         bounds = np.cumsum([0, *map(len, texts)])
-        positions = np.flatnonzero(doubtful)
-        owners = np.searchsorted(bounds, positions, "right") - 1
-        runs = np.flatnonzero(np.diff(positions + owners, prepend=-2) != 1)
-        starts, ends, labels = bioes.spans_of(
-            bioes.viterbi(scores, np.diff(runs, append=len(scores)))
-        )
+        word_starts, doubtful = np.zeros((2, bounds[-1]), np.bool_)
         tagged = [
             Tagged(text, [], word_starts[start:end], doubtful[start:end])
-            for text, start, end in zip(texts, bounds.tolist(), bounds[1:].tolist(), strict=False)
+            for text, (start, end) in zip(texts, pairwise(bounds.tolist()), strict=True)
         ]
-        columns = (
-            owners[starts],
-            positions[starts] - bounds[owners[starts]],
-            ends - starts,
-            labels,
-            _confidences(scores, starts, ends, labels),
-        )
-        for owner, start, length, label, confidence in zip(
-            *(c.tolist() for c in columns), strict=True
-        ):
-            tagged[owner].spans.append(Span(start, start + length, self.labels[label], confidence))
+        seen = decoded = 0
+        waiting: list[bioes.Scores] = []
+        for part in scored:
+            here = slice(seen, seen := seen + len(part.doubtful))
+            word_starts[here], doubtful[here] = part.word_starts, part.doubtful
+            waiting.append(part.scores)
+            if seen < bounds[-1] and sum(map(len, waiting)) < _MOST_WAITING:
+                continue
+            scores = np.concatenate(waiting)
+            positions = decoded + np.flatnonzero(doubtful[decoded:seen])
+            owners = np.searchsorted(bounds, positions, "right") - 1
+            runs = _runs(positions + owners)
+            if seen < bounds[-1]:  # the last run may go on in the next window
+                runs, last = runs[:-1], runs[-1]
+                scores, waiting, decoded = scores[:last], [scores[last:]], positions[last]
+            for owner, span in self._spans(scores, runs, positions - bounds[owners], owners):
+                tagged[owner].spans.append(span)
         return tagged
+
+    def _spans(
+        self, scores: bioes.Scores, runs: Indices, positions: Indices, owners: Indices
+    ) -> Iterator[tuple[int, Span]]:
+        path = bioes.viterbi(scores, np.diff(runs, append=len(scores)))
+        starts, ends, labels = bioes.spans_of(path)
+        spans = map(
+            Span,
+            positions[starts].tolist(),
+            (positions[ends - 1] + 1).tolist(),
+            map(self.labels.__getitem__, labels.tolist()),
+            _confidences(scores, starts, ends, labels).tolist(),
+        )
+        return zip(owners[starts].tolist(), spans, strict=True)
+
+
+def _runs(positions: Indices) -> Indices:
+    """Where each run of consecutive positions begins. One far longer than any span is cut."""
+    rows = np.arange(len(positions))
+    firsts = np.maximum.accumulate(rows * (np.diff(positions, prepend=-2) != 1))
+    return np.flatnonzero((rows - firsts) % _LONGEST_RUN == 0)
 
 
 def _confidences(
