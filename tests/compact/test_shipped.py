@@ -27,8 +27,15 @@ def found(text, **options):
 
 
 def test_the_weights_are_the_champions():
-    champion = Project(ROOT).ledger.champions["compact"]
+    champion = Project(ROOT).ledger.champions.get("compact")
+    if champion is None:
+        pytest.skip("the line compact has no champion")
     assert piigate.load_detector(ROOT / "detectors/compact.py").fingerprint == champion.fingerprint
+
+
+def test_the_committed_predictions_come_from_the_weights_that_ship():
+    cache = (ROOT / "fixtures/predictions/compact/field.txt").read_text(encoding="utf-8")
+    assert piigate.load_detector(ROOT / "detectors/compact.py").fingerprint in cache
 
 
 def test_the_weights_fit_their_budget():

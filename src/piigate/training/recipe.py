@@ -49,6 +49,7 @@ class Ingredient(Table, frozen=True, kw_only=True):
     label_map: dict[str, tuple[str, ...]] = field(default_factory=dict)
     swap: Share = 0.7
     mine: bool = False
+    finishing_only: bool = False
 
     def __post_init__(self) -> None:
         if (self.set is None) == (self.external is None):
@@ -67,7 +68,15 @@ class Recipe(Table, frozen=True, kw_only=True):
     rehearsal: Amount = 2.0  # with `start_from`: the built-in corpus, against all sources as 1
     weights: str | None = None  # a folder for the weights alone, in place of a new candidate
     settings: Settings = field(default_factory=Settings)
+    finishing: Settings | None = None  # a second pass, which continues from the first
     sources: Annotated[tuple[Ingredient, ...], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        late = [source.finishing_only for source in self.sources]
+        if all(late) or (any(late) and not self.finishing):
+            raise ValueError("`finishing_only` needs [finishing], and other sources before it")
+        if self.finishing and self.finishing.labels != self.settings.labels:
+            raise ValueError("[finishing] must have the labels of [settings]")
 
 
 def read_recipe(path: Path) -> Recipe:
