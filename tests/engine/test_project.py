@@ -99,6 +99,12 @@ def test_a_copy_keeps_what_the_view_selected(bench):
     assert document.unscored[0][:2] == (2, 3)
 
 
+def test_add_leaves_out_named_documents(bench):
+    records = [record("plain", "晴れ。"), record("named", "著者は青木。")]
+    bench.add("prose", records, "--role", "negatives", "--skip", "named")
+    assert [d.id for d in Project(bench.root).set("prose").documents] == ["plain"]
+
+
 @pytest.mark.parametrize(
     ("records", "options", "cause"),
     [

@@ -18,7 +18,7 @@ from piigate.wording import counted
 
 SETTINGS = (
     *("partition", "role", "line", "labels", "shareable"),
-    *("optional_in_ci", "source", "lines", "encoding"),
+    *("optional_in_ci", "source", "lines", "skip", "encoding"),
 )
 
 
@@ -35,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--optional-in-ci", action=flag, help="an external set that --live runs may lack")
     add("--source", metavar="TEXT", help="where it comes from, and its licence")
     add("--lines", type=_line_range, metavar="FIRST-LAST", help="take only these lines")
+    add("--skip", type=options.names, metavar="ID,ID", help="leave out these documents")
     options.add_where(parser)
     options.add_label_map(parser)
     options.add_encoding(parser)

@@ -50,6 +50,7 @@ class Entry(Table, frozen=True, omit_defaults=True, kw_only=True):
     source: str | None = None
     # How to read the file:
     lines: tuple[Count, Count] | None = None
+    skip: tuple[str, ...] = ()
     encoding: str | None = None
     where: dict[str, str] = msgspec.field(default_factory=dict)
     label_map: dict[str, str] = msgspec.field(default_factory=dict)
@@ -82,6 +83,7 @@ class Entry(Table, frozen=True, omit_defaults=True, kw_only=True):
             label_map=self.label_map,
             where=self.where,
             lines=self.lines,
+            skip=self.skip,
             encoding=self.encoding,
             unlabelled=self.role in ("negatives", "targets"),
         )

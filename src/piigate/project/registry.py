@@ -22,7 +22,13 @@ from piigate.project.schema import check_name
 from piigate.project.sets import GENERATOR_FIELDS, GoldSet
 
 PURPOSE = ("partition", "role", "line", "labels", "optional_in_ci", "source")
-AS_WRITTEN: dict[str, Any] = {"lines": None, "encoding": None, "where": {}, "label_map": {}}
+AS_WRITTEN: dict[str, Any] = {
+    "lines": None,
+    "skip": (),
+    "encoding": None,
+    "where": {},
+    "label_map": {},
+}
 
 
 @dataclass(frozen=True)
