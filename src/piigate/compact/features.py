@@ -113,7 +113,7 @@ class Featurizer:
             "first": starts[real],
             "last": ends[real] - 1,
             "part_of_speech": np.append(0, parts)[real],
-            "vector": np.append(0, rows)[real],
+            "vector": np.concatenate([[0], rows], dtype=np.int64)[real],
         }
 
     def _listed(
