@@ -16,7 +16,6 @@ from sudachipy import Config, Dictionary, Morpheme
 
 from piigate.compact.lexicon import Lexicon, code_points, gram_keys, word_keys
 
-LONGEST_TEXT = 4400  # at 12 bytes each after NFKC, within both of Sudachi's limits
 SCRIPTS = (
     "0-9", "a-z", "A-Z", "ぁ-ゟ", "ァ-ヺ", "ー", "〇一二三四五六七八九十百千",
     "々〆㐀-鿿豈-﫿\U00020000-\U0003ffff", " \t", "\n", "À-ɏḀ-ỿ", "가-힣", "Ͱ-ԯ",
@@ -75,7 +74,7 @@ class Featurizer:
         self._local = threading.local()  # a tokenizer serves one thread
 
     def __call__(self, texts: Sequence[str]) -> Features:
-        """Features of non-empty texts of at most LONGEST_TEXT characters."""
+        """Features of non-empty texts no longer than the tagger's windows."""
         sizes = np.array([1, *map(len, texts)])
         codes = code_points("\0" + "".join(texts))
         words = self._words(texts, np.cumsum(sizes))

@@ -8,7 +8,7 @@ from piigate.compact.tagger import Tagged
 from piigate.spans import Span
 
 _TRUSTED = 0.7  # a less confident span is not spread
-_FEW = 100
+_FEW = 100  # spans; with more, counting each value in the text would be quadratic
 _PART = re.compile(r"[^ ・=,.]+")
 _EPONYM = re.compile("病(?![院棟室])|症候群|氏病|式|療法|分類|反射|徴候")
 _KANA_ONLY = re.compile("[ぁ-ゟ]{1,2}|[ァ-ー]|[!-~]{1,2}")

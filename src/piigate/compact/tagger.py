@@ -14,7 +14,9 @@ from piigate.compact.model import Model
 from piigate.compact.runtime import Runtime
 from piigate.spans import Span
 
-_WINDOW, _MARGIN = 4000, 160  # a long text is scored in windows, with context on both sides
+# A long text is scored in windows, with context on both sides. At 12 bytes a character after
+# NFKC, a window and its margins stay within both of Sudachi's limits.
+_WINDOW, _MARGIN = 4000, 160
 _BATCH = 4000  # characters; small enough for the processor's cache
 _SURE = np.log(0.995)  # a character this likely to be O is O
 _LONGEST_RUN, _MOST_WAITING = 2000, 30_000  # doubtful characters; these bound time and memory

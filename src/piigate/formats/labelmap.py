@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from piigate import opf
+from piigate.labels import LABELS
 from piigate.spans import Span
 
 DROP = "drop"  # as if the span were not there
@@ -10,14 +12,8 @@ OTHERS = "*"  # every label that is neither mapped nor known
 
 # Understood without a map: OpenAI Privacy Filter's categories.
 BUILT_IN = {
-    "private_person": "PERSON",
-    "private_address": "ADDRESS",
-    "private_phone": "PHONE",
-    "private_email": "EMAIL",
-    "private_date": "DATE",
-    "account_number": "ID",
-    "private_url": DROP,
-    "secret": DROP,
+    **{theirs: ours if ours in LABELS else DROP for theirs, ours in opf.LABEL_MAP.items()},
+    **{ours: DROP for ours in opf.LABEL_MAP.values() if ours not in LABELS},
 }
 
 

@@ -11,6 +11,7 @@ from piigate.errors import InputError, check_version
 from piigate.files import read_text
 
 NAME_PATTERN = r"^\w[\w.+-]{0,79}\Z"  # names of sets, lines and detectors become file names
+_AMEND = ". Mend the file, then run: piigate amend --reason TEXT"
 
 Name = Annotated[str, msgspec.Meta(pattern=NAME_PATTERN)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -24,17 +25,17 @@ class Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     """An unknown key is an error, so that a misspelt threshold cannot be silently dropped."""
 
 
-def read_toml(path: Path, kind: type[T], version: int) -> T:
+def read_toml(path: Path, kind: type[T], version: int, *, advice: str = _AMEND) -> T:
     try:
         data = tomllib.loads(read_text(path))
         check_version(data.get("version"), version, path)
         return msgspec.convert(data, kind)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise unusable(path, error) from None
+        raise unusable(path, error, advice) from None
 
 
-def unusable(path: Path, problem: object) -> InputError:
-    return InputError(f"{path}: {problem}. Mend the file, then run: piigate amend --reason TEXT")
+def unusable(path: Path, problem: object, advice: str = _AMEND) -> InputError:
+    return InputError(f"{path}: {problem}{advice}")
 
 
 def check_name(name: str) -> None:

@@ -1,17 +1,13 @@
 """A recipe: what `piigate train` trains, on what, and how."""
 
-import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
 
-import msgspec
 from msgspec import Meta, field
 
 from piigate.compact.model import Shape
-from piigate.errors import InputError, check_version
-from piigate.files import read_text
 from piigate.labels import LABELS
-from piigate.project.schema import Amount, Count, Name, Share, Table
+from piigate.project.schema import Amount, Count, Name, Share, Table, read_toml
 
 VERSION = 1
 
@@ -80,9 +76,4 @@ class Recipe(Table, frozen=True, kw_only=True):
 
 
 def read_recipe(path: Path) -> Recipe:
-    try:
-        data = tomllib.loads(read_text(path))
-        check_version(data.get("version"), VERSION, path)
-        return msgspec.convert(data, Recipe)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise InputError(f"{path}: {error}") from None
+    return read_toml(path, Recipe, VERSION, advice="")
