@@ -11,10 +11,7 @@ UNSCORED = "unscored"  # a prediction there is neither right nor wrong
 OTHERS = "*"  # every label that is neither mapped nor known
 
 # Understood without a map: OpenAI Privacy Filter's categories.
-BUILT_IN = {
-    **{theirs: ours if ours in LABELS else DROP for theirs, ours in opf.LABEL_MAP.items()},
-    **{ours: DROP for ours in opf.LABEL_MAP.values() if ours not in LABELS},
-}
+BUILT_IN = {theirs: ours if ours in LABELS else DROP for theirs, ours in opf.LABEL_MAP.items()}
 
 
 def for_predictions(known: Collection[str], extra: Iterable[str] = ()) -> dict[str, str]:
