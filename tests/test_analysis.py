@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from piigate import Document, LabelScheme, Span, analysis, score
-from piigate.formats.markup import parse_inline
+from piigate.gold.markup import parse_inline
 from piigate.project.criteria import Workflow
 from piigate.scoring import bootstrap
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from piigate import Document, Span, read_gold
-from piigate.formats import gold_record
+from piigate.gold import gold_record
 from piigate.labels import LABELS
 from shared.measuring import ROOT
 

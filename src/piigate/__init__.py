@@ -9,7 +9,7 @@ from piigate.spans import Document, Span
 
 if TYPE_CHECKING:
     from piigate.detection import Detector, detect, load_detector
-    from piigate.formats import read_gold
+    from piigate.gold import read_gold
     from piigate.masking import mask
     from piigate.masking.frames import mask_table
     from piigate.scoring import Scores, score
@@ -34,7 +34,7 @@ _LAZY = {
     "Detector": "detection",
     "detect": "detection",
     "load_detector": "detection",
-    "read_gold": "formats",
+    "read_gold": "gold",
     "mask": "masking",
     "mask_table": "masking.frames",
     "Scores": "scoring",

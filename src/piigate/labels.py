@@ -1,4 +1,4 @@
-"""The ten default labels. A project may declare others in its criteria."""
+"""The labels and their groups. A project may declare others in its criteria."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,12 @@ from piigate.errors import InputError
 
 DIRECT = ("PERSON", "ADDRESS", "PHONE", "EMAIL", "ID")
 QUASI = ("DATE", "AGE", "REGION", "OCCUPATION", "ORGANIZATION")
-LABELS = DIRECT + QUASI
+LABELS = DIRECT + QUASI  # what a project scores unless its criteria say otherwise
+
+# Masking hides these two as well. A project scores them once it declares them.
+KNOWN_DIRECT = (*DIRECT, "SECRET")
+KNOWN_QUASI = (*QUASI, "URL")
+KNOWN_LABELS = KNOWN_DIRECT + KNOWN_QUASI
 
 # In a label map.
 DROP = "drop"  # as if the span were not there

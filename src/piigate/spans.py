@@ -3,9 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from numbers import Integral
 from operator import itemgetter
 from typing import Any, NamedTuple
+
+from piigate.labels import KNOWN_QUASI
 
 POSITION = itemgetter(0, 1, 2)  # the key that sorts spans, whatever their confidence
 
@@ -65,3 +68,26 @@ def _offset(value: object) -> int:
     if not whole or isinstance(value, bool):
         raise ValueError
     return int(value)  # type: ignore[call-overload, no-any-return]
+
+
+def union(spans: Sequence[Span]) -> list[Span]:
+    """Overlapping spans as one, labelled by the longest that is not a quasi-identifier."""
+    if all(one.end <= other.start for one, other in pairwise(spans)):
+        return list(spans)
+    groups: list[list[Span]] = []
+    ends: list[int] = []
+    for span in sorted(spans, key=POSITION):
+        if ends and span.start < ends[-1]:
+            groups[-1].append(span)
+            ends[-1] = max(ends[-1], span.end)
+        else:
+            groups.append([span])
+            ends.append(span.end)
+    return [
+        group[0]
+        if len(group) == 1
+        else max(group, key=lambda s: (s.label not in KNOWN_QUASI, s.end - s.start))._replace(
+            start=group[0].start, end=end
+        )
+        for group, end in zip(groups, ends, strict=True)
+    ]

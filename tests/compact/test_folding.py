@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from piigate.compact.folding import fold
+from piigate.text.folding import fold
 
 
 @pytest.mark.parametrize(

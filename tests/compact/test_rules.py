@@ -8,7 +8,7 @@ from piigate.compact.features import dictionary
 from piigate.compact.mentions import with_mentions
 from piigate.compact.patterns import with_patterns
 from piigate.compact.tagger import Tagged
-from piigate.formats.markup import parse_inline
+from piigate.gold.markup import parse_inline
 
 
 def apply(rule, marked, *, doubtful=False, confidence=0.9):

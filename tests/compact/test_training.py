@@ -12,7 +12,7 @@ from piigate.compact.detector import WEIGHTS
 from piigate.compact.features import Featurizer
 from piigate.compact.model import Model
 from piigate.compact.runtime import Runtime
-from piigate.formats.markup import parse_inline
+from piigate.gold.markup import parse_inline
 from piigate.labels import LABELS
 from piigate.training.augment import Augmenter
 from piigate.training.descent import partial_label_loss

@@ -4,8 +4,8 @@ import pytest
 from workbench import piigate, record, write_jsonl
 
 from piigate import InputError, Span, files, read_gold
-from piigate.formats import View, read_predictions
-from piigate.formats.markup import parse_inline
+from piigate.gold import View, read_predictions
+from piigate.gold.markup import parse_inline
 
 GOOD = record("a", "上の{PERSON:髙橋}様")  # 上 holds the byte 0x0A in UTF-16
 LINE = json.dumps(GOOD, ensure_ascii=False)

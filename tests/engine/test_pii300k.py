@@ -4,7 +4,7 @@ import pytest
 from workbench import piigate, record, write_jsonl
 
 from piigate import InputError, read_gold
-from piigate.formats import View
+from piigate.gold import View
 from piigate.project import Project
 
 

@@ -205,7 +205,9 @@ def test_a_floor_may_judge_the_lower_bound(bench):
 
 def test_every_phrase_has_its_japanese():
     folder = Path(package.__file__).parent
-    japanese = tomllib.loads((folder / "japanese.toml").read_text(encoding="utf-8"))
+    japanese = tomllib.loads(
+        (folder.parent / "japanese" / "report.toml").read_text(encoding="utf-8")
+    )
     nodes = (n for f in folder.rglob("*.py") for n in ast.walk(ast.parse(f.read_bytes())))
     calls = (n for n in nodes if isinstance(n, ast.Call) and ast.unparse(n.func).endswith("say"))
     phrases = {c.args[0].value for c in calls if isinstance(c.args[0], ast.Constant)}

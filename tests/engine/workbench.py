@@ -11,7 +11,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from piigate.cli import main
-from piigate.formats.markup import parse_inline
+from piigate.gold.markup import parse_inline
 
 NAMES = [f"{colour}{place}花子" for colour in "青赤白黒金銀" for place in "木山川田野"]
 SECRET = NAMES[0]  # it stands in a private set, so no output may hold it

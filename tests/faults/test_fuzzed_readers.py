@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from workbench import piigate, record
 
 from piigate import InputError, read_gold
-from piigate.formats import dump_line, gold_record, read_predictions
-from piigate.formats.markup import parse_inline
+from piigate.gold import dump_line, gold_record, read_predictions
+from piigate.gold.markup import parse_inline
 from piigate.project import Project
 from piigate.report.inputs import read_published, read_speed
 from piigate.spans import Document

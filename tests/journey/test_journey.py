@@ -8,7 +8,7 @@ import socket
 import pytest
 from stranger import REPOSITORY
 
-from piigate.formats.markup import parse_inline
+from piigate.gold.markup import parse_inline
 
 HAS_EXTRAS = not os.environ.get("JOURNEY_PYTHON")
 COMMIT = "git add . && git -c user.name=a -c user.email=a@example.com commit -qm Gates"

@@ -187,7 +187,7 @@ def test_bad_files_leave_the_old_output(command, name, content, cause):
 
 
 def test_the_longest_line(command, monkeypatch):
-    monkeypatch.setattr("piigate.masking.files.stream.LONGEST_LINE", 100_000)
+    monkeypatch.setattr("piigate.documents.stream.LONGEST_LINE", 100_000)
     assert "more than 100,000 characters" in command(stdin="x" * 300_000).err
 
 

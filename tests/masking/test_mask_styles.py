@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import piigate
-from piigate.masking import dates
 from piigate.masking.styles import Style
+from piigate.text import dates
 
 KEY = "0123456789abcdef"
 

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from piigate.masking.workbook.numbers import shown
+from piigate.documents.workbook.numbers import shown
 
 NAME = "秘密花子"  # known to the detector
 MARK = "plantedmarker"  # unknown to it, so it may stand only in what is dropped
@@ -191,7 +191,7 @@ def test_bad_workbooks_leave_nothing(command, part, old, new, cause):
 
 
 def test_the_unpacked_size_is_limited(command, monkeypatch):
-    monkeypatch.setattr("piigate.masking.workbook.package.LARGEST_WORKBOOK", 1 << 20)
+    monkeypatch.setattr("piigate.documents.workbook.package.LARGEST_WORKBOOK", 1 << 20)
     write_crowded("in.xlsx")
     repack("in.xlsx", {"padding": b" " * (1 << 20)})
     assert "unpacks to more than 1 MB" in command("in.xlsx", "-o", "out.xlsx").err

@@ -9,8 +9,8 @@ import pytest
 
 import piigate
 from piigate.cli import main
-from piigate.formats import gold_record
-from piigate.formats.markup import parse_inline
+from piigate.gold import gold_record
+from piigate.gold.markup import parse_inline
 from piigate.project import Project
 
 GOLD = [

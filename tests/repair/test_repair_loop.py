@@ -8,7 +8,7 @@ import transformers
 import piigate
 from piigate import huggingface, opf
 from piigate.bioes import class_names
-from piigate.formats.markup import parse_inline
+from piigate.gold.markup import parse_inline
 from piigate.huggingface.tags import read_tags
 from piigate.project.criteria import Criteria
 from piigate.repair.judging import Drift, Fault, Judged, drift

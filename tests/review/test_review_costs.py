@@ -3,8 +3,8 @@ import random
 import pytest
 
 from piigate import InputError, Span
+from piigate.gold.reviews.items import Answer, Field, Item, Key
 from piigate.review.costs import Estimate, calibrate
-from piigate.review.items import Answer, Field, Item, Key
 
 TRUE = {"read": 60, "final": 15, "mark": 5, "confirm": 3, "fix": 12, "rho": 0.4}
 

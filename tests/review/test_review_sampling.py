@@ -7,8 +7,8 @@ from collections import Counter
 import openpyxl
 import pytest
 
+from piigate.documents.rows import Edit, edited
 from piigate.masking import Source
-from piigate.masking.rows import Edit, edited
 from piigate.review.sampling import draw
 
 ROWS = [["氏名", "記録"], *(["山田太郎", f"記録{n}。太郎さん来所"] for n in range(39))]

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from review_desk import HEADER_ROW, Sheet, marked
 
 from piigate import InputError, read_gold
-from piigate.review import items
-from piigate.review.sheet.layout import LINE, LINES
+from piigate.gold.reviews import items
+from piigate.gold.reviews.layout import LINE, LINES
 
 AWKWARD = [
     "=SUM(A1:A9)佐藤",

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from piigate.formats.markup import parse_inline
+from piigate.gold.markup import parse_inline
 
 SEED = 1
 SLOT = re.compile(r"\{([a-z_]+)\}")

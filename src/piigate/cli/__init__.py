@@ -19,6 +19,8 @@ COMMANDS = {
     "predict": "fill a detector's cache of predictions",
     "diff": "list the span changes between two detectors",
     "promote": "run every gate, then record a new champion",
+    "waive": "accept a candidate's reviewed losses and new false positives",
+    "rollback": "return a line to its previous champion",
     "report": "write the verdicts and analyses as a page, Markdown and JSON",
     "detect": "find spans in a JSON Lines file",
     "mask": "mask personal data in files or standard input",

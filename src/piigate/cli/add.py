@@ -10,7 +10,7 @@ from typing import get_args
 
 from piigate import progress
 from piigate.cli import options
-from piigate.formats.gold import is_review
+from piigate.gold.reading import is_review
 from piigate.project import Project
 from piigate.project.manifest import Partition, Role
 from piigate.project.registry import Added, add_set
@@ -64,7 +64,7 @@ def report(file: Path, added: Added) -> None:
         f"{'copied to' if added.copied else 'read from'} {gold.path}"
     )
     if is_review(file, entry.encoding):
-        from piigate.review.gold import read_review
+        from piigate.gold.reviews.reading import read_review
 
         if unchecked := read_review(file, entry.encoding).unchecked:
             print(f"Left out {counted(unchecked, 'unchecked row')}.")

@@ -10,10 +10,10 @@ from pathlib import Path
 from piigate.cli import options
 from piigate.errors import InputError, located
 from piigate.gating.separation import SHORTEST_CELL, wordings
+from piigate.gold.reviews.items import Item, Review
+from piigate.gold.reviews.reading import read_review
 from piigate.project import Project
 from piigate.review.audit import audit
-from piigate.review.gold import read_review
-from piigate.review.items import Item, Review
 from piigate.review.page import conclusion, page
 from piigate.review.phrases import PHRASES
 

@@ -11,7 +11,7 @@ from piigate import progress
 from piigate.cli import options
 from piigate.detection import batched, load_detector
 from piigate.errors import InputError
-from piigate.formats import jsonl
+from piigate.gold import jsonl
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from piigate import progress
 from piigate.cli import options
 from piigate.cli.add import report
 from piigate.errors import InputError
-from piigate.formats import View
+from piigate.gold import View
 from piigate.labels import LABELS
 from piigate.project import Project
 from piigate.starter import init_project

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from piigate import progress
 from piigate.cli import options
+from piigate.documents.formats import FORMATS
 from piigate.errors import InputError
 from piigate.files import STANDARD_STREAM, read_text
 from piigate.masking import Masker, Source, jobs
-from piigate.masking.files import FORMATS
 from piigate.masking.folders import Folder, Result
 from piigate.masking.masker import Options
 from piigate.masking.styles import FILL, KEY_VARIABLE, STYLES

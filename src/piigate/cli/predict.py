@@ -6,7 +6,7 @@ from pathlib import Path
 from piigate import progress
 from piigate.cli import options
 from piigate.errors import InputError
-from piigate.formats import View
+from piigate.gold import View
 from piigate.project import Project, sources
 from piigate.project.imported import PredictionsFile
 from piigate.wording import counted

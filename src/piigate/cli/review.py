@@ -13,11 +13,12 @@ from piigate import progress
 from piigate.cli import mask
 from piigate.errors import InputError, located
 from piigate.files import atomic_write, write_text
+from piigate.gold.reviews import labelstudio
 from piigate.labels import DEFAULT_SCHEME
 from piigate.project import Project
 from piigate.project.registry import set_ignored
-from piigate.review import costs, labelstudio, sampling
-from piigate.review.sheet.writing import write_sheet
+from piigate.review import costs, sampling
+from piigate.review.sheet import write_sheet
 from piigate.wording import counted
 
 _COSTS = {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from piigate.cli import options
 from piigate.errors import InputError
-from piigate.formats import View, read_gold, read_predictions
+from piigate.gold import View, read_gold, read_predictions
 from piigate.labels import LabelScheme
 from piigate.project import Project
 from piigate.project.criteria import VERSION, Criteria

@@ -12,9 +12,10 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from sudachipy import Config, Dictionary, Morpheme
+from sudachipy import Morpheme
 
 from piigate.compact.lexicon import Lexicon, code_points, gram_keys, word_keys
+from piigate.text.dictionary import dictionary
 
 SCRIPTS = (
     "0-9", "a-z", "A-Z", "ぁ-ゟ", "ァ-ヺ", "ー", "〇一二三四五六七八九十百千",
@@ -27,13 +28,6 @@ WORD_TABLES = ("part_of_speech", "shape", "kinds")
 
 Indices = NDArray[np.int64]
 Features = dict[str, Indices]
-
-
-@cache
-def dictionary() -> Dictionary:
-    # The default plugins would swallow a bracketed reading into the name before it.
-    plugins = [{"class": "com.worksap.nlp.sudachi.DefaultInputTextPlugin"}]
-    return Dictionary(Config(system="core", inputTextPlugin=plugins))
 
 
 def part_of_speech_names() -> list[str]:

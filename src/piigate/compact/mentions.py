@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from piigate.compact.eponyms import EPONYM
 from piigate.compact.tagger import Tagged
 from piigate.spans import Span
+from piigate.text.eponyms import EPONYM
 
 _TRUSTED = 0.7  # a less confident span is not spread
 _FEW = 100  # spans; with more, counting each value in the text would be quadratic

@@ -9,12 +9,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from piigate.compact.captions import with_caption_rule
-from piigate.compact.folding import Folded, fold
 from piigate.compact.mentions import with_mentions
 from piigate.compact.model import Model
 from piigate.compact.patterns import with_patterns
 from piigate.compact.tagger import Scored, Tagger, batches, with_caption
 from piigate.spans import Span
+from piigate.text.folding import Folded, fold
 
 _THREADS = min(os.cpu_count() or 1, 8)  # the GIL lets no more be of use
 _GROUP = 24_000  # characters decoded together

@@ -10,13 +10,15 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from piigate.documents import Source
+from piigate.documents.formats import SUFFIXES
+from piigate.documents.rows import Cell, Row, unique
 from piigate.errors import InputError
 from piigate.masking import jobs
-from piigate.masking.files import SUFFIXES, Source
 from piigate.masking.masker import Masker
-from piigate.masking.rows import Cell, Row, edited, unique
 from piigate.masking.unfinished import Create, filling
 from piigate.spans import Span
+from piigate.text.edits import edited
 
 _SYSTEM_FILE = re.compile(r"\.|~\$|thumbs\.db$|desktop\.ini$", re.IGNORECASE)
 _UNFIT_IN_NAMES = re.compile(r'[<>:"/\\|?*]')

@@ -7,11 +7,11 @@ from typing import Any, TypeVar, Unpack
 import numpy as np
 import pandas as pd
 
+from piigate.documents.rows import NO_COLUMN, Cell, Column, Row, unique
 from piigate.errors import InputError
-from piigate.masking.headings import nested_caption
 from piigate.masking.masker import Masker, Options
-from piigate.masking.rows import NO_COLUMN, Cell, Column, Row, unique
 from piigate.spans import Span
+from piigate.text.captions import nested_caption
 
 Table = TypeVar("Table", pd.DataFrame, "pd.Series[Any]")
 _Rebuild = Callable[[], Any]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from piigate.masking import dates
-from piigate.masking.words import words
+from piigate.text import dates
+from piigate.text.words import words
 
 _OLDEST = 90  # older people are few enough to be recognised
 _YEARS = re.compile(r"満? ?([0-9]{1,3}) ?(?:[歳才](?:代|[0-9]{1,2}[かヶケヵカ]月|半)?|代)")

@@ -8,13 +8,13 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
+from piigate.documents.rows import Cell, Row
+from piigate.documents.source import Source
 from piigate.errors import located
 from piigate.files import read_lines
-from piigate.masking.files import Source
-from piigate.masking.headings import is_heading
 from piigate.masking.masker import Masker
-from piigate.masking.rows import Cell, Row
 from piigate.spans import Span
+from piigate.text.captions import is_heading
 
 _IN_MEMORY = 1 << 22  # bytes of masked output, after which it waits on disk
 _FIRST_FINDS = 100
@@ -37,7 +37,7 @@ def run(masker: Masker, source: Source, output: IO[bytes] | None) -> Outcome:
     for row in source.process(masker, output, outcome.notices):
         if has_options:
             columns.update(name for cell in row.cells for name in cell.column.names)
-            if row.number == _HEADER_WITHIN and source.kind in ("csv", "tsv"):
+            if row.number == _HEADER_WITHIN and source.format_name in ("csv", "tsv"):
                 with located(source.path):
                     masker.check_columns(columns)
         for cell in row.cells if len(outcome.values) < _FIRST_FINDS else ():
@@ -66,7 +66,7 @@ def held(masker: Masker, source: Source) -> Iterator[tuple[Outcome, IO[bytes]]]:
 def read_terms(path: Path) -> list[str]:
     """A list's lines or, from a table such as a roster, each cell that is not a heading."""
     source = Source(path)
-    if source.kind == "text":
+    if source.format_name == "text":
         return [term for line in read_lines(path) for term in line.split("\t")]
     texts = (cell.text for row in source.rows() if row.number for cell in row.cells)
     return [text for text in texts if not is_heading(text) and not _ROW_NUMBER.fullmatch(text)]

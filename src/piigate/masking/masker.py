@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypedDict, Unpack
 
+from piigate.detection.finder import Finder, Names
 from piigate.detection.loading import DetectorSpec
+from piigate.documents.rows import Cell, Row
 from piigate.errors import InputError
-from piigate.masking.escapes import unescaped
-from piigate.masking.finder import Finder, Names
-from piigate.masking.rows import Cell, Edit, Row
 from piigate.masking.styles import Style
+from piigate.text.edits import Edit
+from piigate.text.escapes import unescaped
 
 
 class Options(TypedDict, total=False):

@@ -5,11 +5,11 @@ import os
 import re
 from collections import defaultdict
 
-from piigate.compact.folding import fold
 from piigate.errors import InputError
-from piigate.masking import dates
 from piigate.masking.generalizing import GENERALIZERS
-from piigate.masking.words import identity
+from piigate.text import dates
+from piigate.text.folding import fold
+from piigate.text.words import identity
 
 STYLES = ("tag", "number", "fill", "pseudonym")
 FILL = "***"

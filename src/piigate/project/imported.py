@@ -7,8 +7,8 @@ from pathlib import Path
 
 from piigate.errors import InputError, located
 from piigate.files import atomic_write
-from piigate.formats import View, jsonl, read_predictions
-from piigate.formats.labelmap import for_predictions, map_labels
+from piigate.gold import View, jsonl, read_predictions
+from piigate.gold.labelmap import for_predictions, map_labels
 from piigate.hashing import hash_file
 from piigate.progress import Progress, silent
 from piigate.project.project import Project

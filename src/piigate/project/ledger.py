@@ -8,7 +8,7 @@ import msgspec
 
 from piigate.errors import InputError, check_version
 from piigate.files import read_lines, write_text
-from piigate.formats import read_records
+from piigate.gold import read_records
 from piigate.project.schema import Name
 
 VERSION = 1

@@ -8,7 +8,7 @@ import msgspec
 import tomli_w
 
 from piigate.files import write_text
-from piigate.formats import View
+from piigate.gold import View
 from piigate.project.schema import Count, Name, Table, read_toml
 
 VERSION = 1

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from piigate.errors import InputError, located
 from piigate.files import atomic_write
-from piigate.formats import gold_record, jsonl
+from piigate.gold import gold_record, jsonl
 from piigate.hashing import hash_value
 from piigate.progress import Progress, silent, tracked
 from piigate.project import terms

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from piigate.errors import InputError
-from piigate.formats import read_gold
-from piigate.formats.predictions import text_key
+from piigate.gold import read_gold
+from piigate.gold.predictions import text_key
 from piigate.hashing import hash_value, short_hash
 from piigate.labels import LabelScheme
 from piigate.progress import Progress, silent, tracked

@@ -9,7 +9,7 @@ from typing import Protocol
 from piigate.detection import BATCH_CHARACTERS, Detector, batched, load_detector
 from piigate.errors import InputError, located
 from piigate.files import write_text
-from piigate.formats.labelmap import for_predictions, map_labels
+from piigate.gold.labelmap import for_predictions, map_labels
 from piigate.hashing import hash_file, hash_value
 from piigate.progress import Progress, silent
 from piigate.project.cache import Predictions, append_cache, read_cache, write_cache, write_sealed

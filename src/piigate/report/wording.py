@@ -1,16 +1,15 @@
-"""Words and numbers in the report's language. `japanese.toml` is keyed by the English."""
+"""Words and numbers in the report's language."""
 
 import math
-import tomllib
-from importlib.resources import files
 from operator import attrgetter
 from typing import Any
 
 import pandas as pd
 
+from piigate.label_guide import guide_to
 from piigate.report.blocks import Cell
-from piigate.review.kinds import kind_of
 from piigate.scoring.counts import UNDEFINED, show
+from piigate.translation import translate
 
 GROUPS = {"direct": "direct identifiers", "quasi": "quasi-identifiers", "all": "all labels"}
 
@@ -18,16 +17,13 @@ GROUPS = {"direct": "direct identifiers", "quasi": "quasi-identifiers", "all": "
 class Say:
     def __init__(self, language: str) -> None:
         self.language = language
-        catalogue = files("piigate.report") / "japanese.toml"
-        self._phrases = tomllib.loads(catalogue.read_text("utf-8")) if language == "ja" else {}
 
     def __call__(self, english: str, **values: object) -> str:
-        phrase: str = self._phrases.get(english, english)
-        return phrase.format(**values) if values else phrase
+        return translate(self.language, english, **values)
 
     def scope(self, name: str, domain: str | None = None) -> str:
         """A label or group."""
-        shown = kind_of(name).name if self.language == "ja" else name
+        shown = guide_to(name).name if self.language == "ja" else name
         shown = self(GROUPS[name]) if name in GROUPS else shown
         return f"{shown} ({domain})" if domain else shown
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum
 
 from piigate.errors import InputError
+from piigate.gold.reviews.items import Answer, Review, Sample, words_of
 from piigate.review.bounds import upper_bound
-from piigate.review.items import Answer, Review, Sample, words_of
 
 _PLACES_SHOWN = 10
 

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from piigate.errors import InputError
+from piigate.gold.reviews.items import Answer
 from piigate.labels import LabelScheme
-from piigate.review.items import Answer
 from piigate.scoring import score
 from piigate.spans import Document
 

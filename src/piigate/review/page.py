@@ -5,9 +5,9 @@ from importlib.resources import files
 
 import jinja2
 
+from piigate.label_guide import guide_to
 from piigate.review.audit import Audit, Leaks, State
 from piigate.review.bounds import CONFIDENCE
-from piigate.review.kinds import kind_of
 from piigate.review.phrases import PHRASES
 
 
@@ -60,7 +60,7 @@ def _values(audit: Audit, leaks: Leaks, language: str) -> dict[str, object]:
 def _counts(audit: Audit, said: Mapping[str, str], language: str) -> Iterable[Sequence[str]]:
     for label in audit.sample.labels:
         counts = [audit.identifiers[label, state] for state in State]
-        name = kind_of(label).name if language == "ja" else label
+        name = guide_to(label).name if language == "ja" else label
         group = said["is direct" if label in audit.sample.direct else "is quasi"]
         yield [f"{name}{group}", *(f"{count:,}" for count in (sum(counts), *counts))]
 

@@ -11,13 +11,13 @@ from typing import NamedTuple
 from msgspec import structs
 
 from piigate.errors import InputError, located
+from piigate.gold.reviews.items import Field, Item, Key, Method, Sample, Settings, blanks_of
 from piigate.hashing import hash_value
 from piigate.labels import DEFAULT_SCHEME, LabelScheme
 from piigate.masking import Cell, Masker, Row, Source
 from piigate.masking.masker import Options
 from piigate.pieces import encodable
 from piigate.progress import Progress, silent
-from piigate.review.items import Field, Item, Key, Method, Sample, Settings, blanks_of
 
 LARGEST_SAMPLE = 10_000
 

@@ -7,7 +7,8 @@ from random import Random
 
 import numpy as np
 
-from piigate.compact.features import Features, dictionary
+from piigate.compact.features import Features
+from piigate.text.dictionary import dictionary
 from piigate.training.examples import OUTSIDE, Example, Piece, folded
 from piigate.training.numerals import scramble
 from piigate.training.values import Values

@@ -4,16 +4,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from piigate.compact.folding import fold
 from piigate.detection.loading import detect, load_detector
 from piigate.errors import InputError
-from piigate.formats import View, read_gold
 from piigate.gating.separation import Features, texts_of
+from piigate.gold import View, read_gold
 from piigate.labels import LABELS
 from piigate.project import Project
 from piigate.project.sets import EXTERNAL
 from piigate.spans import Document, Span
 from piigate.starter.vendoring import shipped_path
+from piigate.text.folding import fold
 from piigate.training.examples import OUTSIDE, Source
 from piigate.training.marks import marked_sentences
 from piigate.training.published import read_published

@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from piigate import bioes
-from piigate.compact.folding import fold
 from piigate.compact.tagger import with_caption
 from piigate.spans import Document
+from piigate.text.folding import fold
 
 OUTSIDE = "O"
 _USUAL_LENGTH, _LONGEST = 300, 900

@@ -12,10 +12,10 @@ from importlib.resources import files
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from piigate.compact.features import dictionary
-from piigate.compact.folding import fold
 from piigate.compact.lexicon import Kind
 from piigate.errors import needs_extra
+from piigate.text.dictionary import dictionary
+from piigate.text.folding import fold
 from piigate.training.chive import load_chive
 
 KATAKANA = re.compile("[ァ-ヺー]+")

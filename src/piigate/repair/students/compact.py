@@ -14,11 +14,11 @@ import torch
 from torch import Tensor, nn
 
 from piigate.compact.features import Featurizer
-from piigate.compact.folding import fold
 from piigate.compact.model import Model
 from piigate.compact.pipeline import Pipeline
 from piigate.repair.settings import Settings
 from piigate.repair.student import Detect, Reading
+from piigate.text.folding import fold
 from piigate.training.examples import Example, allowed_classes, class_bias, text_of
 from piigate.training.graph import with_graph
 from piigate.training.network import Dropout, Network

@@ -1,0 +1,61 @@
+"""A file to read, and the choice of its format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from piigate.documents.formats import FORMATS, SUFFIXES, Job
+from piigate.documents.rows import Process, Row
+from piigate.errors import InputError
+from piigate.files import STANDARD_STREAM
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or `-`, and how to read it. What is not given is told from the file."""
+
+    path: Path
+    format: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+
+    @property
+    def format_name(self) -> str:
+        """Its key in `FORMATS`. What is named as text may still turn out to be a table."""
+        name = self.format or SUFFIXES.get(self.path.suffix.lower())
+        if self.separator and not self.format and name in (None, "text"):
+            name = "csv"
+        if name not in FORMATS:
+            usual = ", ".join(entry.suffixes[0] for entry in FORMATS.values())
+            raise InputError(
+                f"{self.path}: unsupported kind of file. Save it as one of {usual}; if it is one "
+                "of these already, say which with --format."
+            )
+        if FORMATS[name].is_binary and self.path == STANDARD_STREAM:
+            raise InputError(f"a .{name} file cannot be read from standard input; give its path")
+        return name
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.format_name == "xlsx"
+
+    def rows(self) -> Iterator[Row]:
+        """The rows in which masking looks, empty ones too. `Finder()(rows)` adds the spans."""
+        return self.process(iter)
+
+    def process(
+        self, process: Process, output: IO[bytes] | None = None, notices: set[str] | None = None
+    ) -> Iterator[Row]:
+        """Yield each processed row. `output`, if any, is whole once the last has been taken."""
+        job = Job(
+            path=self.path,
+            format=self.format_name,
+            process=process,
+            output=output,
+            notices=set() if notices is None else notices,
+            encoding=self.encoding,
+            separator=self.separator,
+            may_guess=not self.format,
+        )
+        yield from FORMATS[job.format].load()(job)

@@ -1,0 +1,138 @@
+"""One worksheet: its rows, comments, tables and rules."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from tempfile import SpooledTemporaryFile
+
+from piigate.documents.grids import as_grid
+from piigate.documents.rows import Cell, Process, Row
+from piigate.documents.workbook import dropped
+from piigate.documents.workbook.allowed import ALLOWED, copied, decoded, tag
+from piigate.documents.workbook.comments import Comments
+from piigate.documents.workbook.grid import Book, Grid, formula_cells
+from piigate.documents.workbook.output import WORKBOOK, Output, document, opening
+from piigate.documents.workbook.package import MAIN, RELATION_ID, Element, Package
+from piigate.documents.workbook.tables import Table
+from piigate.documents.workbook.texts import PAGE_HEADER, Texts
+
+_CONTEXT_ROWS = 10
+_IN_MEMORY = 1 << 23  # bytes of masked rows, after which they wait on disk
+_DATA, _ROW = f"{MAIN}sheetData", f"{MAIN}row"
+_NOTICED_ELSEWHERE = {
+    MAIN + name
+    for name in (
+        "sheetData",
+        "drawing",
+        "legacyDrawing",
+        "tableParts",
+        "phoneticPr",
+        "ignoredErrors",
+    )
+}
+
+
+class Sheet:
+    def __init__(self, package: Package, book: Book, entry: Element, part: str) -> None:
+        self._package, self._book, self._part = package, book, part
+        self.entry = entry
+        self.name = Cell(decoded(entry.attrib["name"]))
+        self.tables = [Table(package.tree(name)) for name in package.take(part, "table")]
+        self.headers: dict[tuple[int, int], Cell] = {}
+        self.relation = ""
+        self._grid = Grid(book)
+        self._root: Element | None = None
+
+    def name_row(self) -> Row:
+        """A sheet is often named after the person in its first rows."""
+        head = islice(as_grid(self._stored_rows()), _CONTEXT_ROWS)
+        return Row([self.name], context=[cell for row in head for cell in row.cells])
+
+    def process(self, process: Process, output: Output | None, number: int) -> Iterator[Row]:
+        package = self._package
+        comments = Comments([package.tree(name) for name in package.take(self._part, "comments")])
+        texts = Texts()
+        with SpooledTemporaryFile(_IN_MEMORY) as spool:
+            for row in process(self._rows(comments, texts)):
+                if output and row.source:
+                    self._match_tables(row)
+                    spool.write(self._grid.markup(row).encode())
+                yield row
+            if output:
+                spool.seek(0)
+                self._write(output, number, iter(lambda: spool.read(1 << 20), b""), comments, texts)
+
+    def _stored_rows(self) -> Iterator[Row]:
+        number = 0
+        for element in self._package.stream(self._part, _ROW):
+            if element.tag == _ROW:
+                number = int(element.get("r", number + 1))
+                yield self._grid.read(element, number, self.name.text)
+            else:
+                self._root = element
+
+    def _rows(self, comments: Comments, texts: Texts) -> Iterator[Row]:
+        for row in as_grid(self._stored_rows()):
+            row.cells = [*row.cells, *formula_cells(row), *comments.by_row.pop(row.number, ())]
+            row.context = comments.authors.get(row.number, [])
+            yield row
+        for number, cells in comments.by_row.items():
+            yield Row(cells, number, self.name.text, context=comments.authors[number])
+        self._gather(texts)
+        yield Row(texts.cells, sheet=self.name.text)
+
+    def _gather(self, texts: Texts) -> None:
+        root = self._root
+        assert root is not None
+        for rule in root.iter(f"{MAIN}cfRule", f"{MAIN}dataValidation"):
+            texts.plain(rule, "text", "prompt", "promptTitle", "error", "errorTitle")
+            for formula in rule.iter(*(f"{MAIN}formula{n}" for n in ("", 1, 2))):
+                texts.formula(formula, "", rule)
+            for limit in rule.iterfind(f".//{MAIN}cfvo[@val]"):
+                texts.formula(limit, "val", rule)
+        for link in list(root.iter(f"{MAIN}hyperlink")):
+            if link.get(RELATION_ID) or not link.get("location"):
+                self._book.notices.add(dropped.LINKS)
+                link.tag = "dropped"
+            else:
+                texts.formula(link, "location", link)
+                texts.plain(link, "tooltip")
+        for header in root.iterfind(f"{MAIN}headerFooter/*"):
+            texts.coded(header, "", PAGE_HEADER)
+        if root.find(f"{MAIN}autoFilter/*") is not None:
+            self._book.notices.add(dropped.FILTERS)
+        if any(child.tag not in ALLOWED and child.tag not in _NOTICED_ELSEWHERE for child in root):
+            self._book.notices.add(dropped.OTHER)
+
+    def _match_tables(self, row: Row) -> None:
+        for stored in row.source[1] if self.headers else ():
+            header = self.headers.get((row.number, stored.column))
+            if header and stored.cell and stored.cell.text == header.text:
+                stored.cell.edits = header.edits
+
+    def _write(
+        self, output: Output, number: int, rows: Iterator[bytes], comments: Comments, texts: Texts
+    ) -> None:
+        assert self._root is not None
+        name = f"xl/worksheets/sheet{number}.xml"
+        masked = texts.masked(self._book.names)
+        if None in masked.values():
+            self._book.notices.add(dropped.RULES)
+        children = list(self._root)
+        at = [child.tag for child in children].index(_DATA)
+        head = f"{opening('worksheet')}{copied(children[:at], masked)}<sheetData>"
+        tail = f"</sheetData>{copied(children[at:], masked)}"
+        if comments:
+            self._book.notices.add(dropped.AUTHORS)
+            notes = document("comments", comments.markup())
+            output.add(name, "comments", f"xl/comments{number}.xml", notes)
+            boxes = [comments.boxes().encode()]
+            relation = output.add(name, "vmlDrawing", f"xl/drawings/vmlDrawing{number}.vml", boxes)
+            tail += tag("legacyDrawing", **{"r:id": relation})
+        tables = [
+            output.add(name, "table", f"xl/tables/table{number}_{n}.xml", [table.markup().encode()])
+            for n, table in enumerate(self.tables, 1)
+        ]
+        if tables:
+            tail += tag("tableParts", "".join(tag("tablePart", **{"r:id": r}) for r in tables))
+        content = chain([head.encode()], rows, [f"{tail}</worksheet>".encode()])
+        self.relation = output.add(WORKBOOK, "worksheet", name, content)

@@ -1,1 +1,0 @@
-"""The review sheet: a workbook that a person fills in with no server."""

@@ -1,0 +1,1 @@
+"""Japanese text as every part of piigate reads it: folding, escapes, words and captions."""
