@@ -27,8 +27,9 @@ def trained(folder: Path) -> Callable[[Sequence[str], Sequence[str]], Iterator[l
     @cache
     def pipeline() -> "Pipeline":
         from piigate.compact.pipeline import Pipeline
+        from piigate.compact.tagger import Tagger
 
-        return Pipeline(folder)
+        return Pipeline(Tagger.load(folder))
 
     def detect(texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[Span]]:
         return pipeline()(texts, captions)

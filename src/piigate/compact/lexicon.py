@@ -1,6 +1,7 @@
 """What the tagger knows of words: vectors and word lists, both keyed by spelling."""
 
 import enum
+import hashlib
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -87,3 +88,12 @@ class Lexicon:
     vectors: NDArray[np.int8]  # row 0 stands for an unknown word
     rows: Table  # normalised form -> row of `vectors`
     kinds: Table  # substring -> Kind
+
+    @property
+    def digest(self) -> str:
+        """Of what it says about words. An adapter is valid only with the same."""
+        digest = hashlib.sha256(" ".join(self.parts_of_speech).encode())
+        for table in self.rows, self.kinds:
+            digest.update(table.keys.tobytes() + table.values.tobytes())
+        digest.update(self.vectors.tobytes())
+        return digest.hexdigest()[:16]

@@ -1,46 +1,33 @@
 """From texts to spans: fold, tag, apply the patterns, spread mentions, map back."""
 
-import os
-import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from importlib.metadata import version
-from pathlib import Path
 
 from piigate.compact.captions import with_caption_rule
 from piigate.compact.mentions import with_mentions
-from piigate.compact.model import Model
 from piigate.compact.patterns import with_patterns
 from piigate.compact.tagger import Scored, Tagger, batches, with_caption
 from piigate.spans import Span
 from piigate.text.folding import Folded, fold
 
-_THREADS = min(os.cpu_count() or 1, 8)  # the GIL lets no more be of use
 _GROUP = 24_000  # characters decoded together
 
 _Text = tuple[Folded, int]  # with the length of the caption before it
 
 
 class Pipeline:
-    def __init__(self, folder: Path) -> None:
-        model = Model.load(folder)
-        if model.dictionary != (installed := version("sudachidict-core")):
-            warnings.warn(
-                f"This model was trained with SudachiDict-core {model.dictionary}, but {installed} "
-                "is installed and splits some words differently. Run the gates again.",
-                stacklevel=2,
-            )
-        self._tagger = Tagger(model)
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
 
     def __call__(self, texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[Span]]:
         """Each text's spans, in order. Later groups are scored while one is decoded."""
-        with ThreadPoolExecutor(_THREADS) as threads:
+        with ThreadPoolExecutor(self._tagger.threads) as threads:
             waiting: deque[tuple[list[_Text], deque[Future[Scored]]]] = deque()
             for group in _groups(texts, captions):
-                work = batches([folded.text for folded, _ in group])
+                work = batches([folded.text for folded, _ in group], self._tagger.batch)
                 waiting.append((group, deque(threads.submit(self._tagger.score, b) for b in work)))
-                if len(waiting) > _THREADS:
+                if len(waiting) > self._tagger.threads:
                     yield from self._finish(*waiting.popleft())
             while waiting:
                 yield from self._finish(*waiting.popleft())

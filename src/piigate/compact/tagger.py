@@ -1,15 +1,19 @@
 """Run the network over texts of any length, and decode its scores into spans."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from piigate import bioes
-from piigate.compact.features import Featurizer, Indices
+from piigate.compact.features import Features, Featurizer, Indices
 from piigate.compact.model import Model
 from piigate.compact.runtime import Runtime
 from piigate.spans import Span
@@ -21,6 +25,10 @@ _BATCH = 4000  # characters; small enough for the processor's cache
 _SURE = np.log(0.995)  # a character this likely to be O is O
 _LONGEST_RUN, _MOST_WAITING = 2000, 30_000  # doubtful characters; these bound time and memory
 _LONGEST_CAPTION = 60
+_THREADS = min(os.cpu_count() or 1, 8)  # the GIL lets no more be of use
+
+# From texts and their features to the log-probabilities of each position's classes.
+Classify = Callable[[Sequence[str], Features], bioes.Scores]
 
 
 def with_caption(text: str, caption: str) -> str:
@@ -51,7 +59,7 @@ class Tagged:
     doubtful: NDArray[np.bool_]
 
 
-def batches(texts: Sequence[str]) -> Iterator[list[Window]]:
+def batches(texts: Sequence[str], limit: int = _BATCH) -> Iterator[list[Window]]:
     batch: list[Window] = []
     size = 0
     for text in texts:
@@ -59,7 +67,7 @@ def batches(texts: Sequence[str]) -> Iterator[list[Window]]:
             left, end = max(start - _MARGIN, 0), min(start + _WINDOW, len(text))
             batch.append(Window(text[left : end + _MARGIN], start - left, end - left))
             size += end - start
-            if size >= _BATCH:
+            if size >= limit:
                 yield batch
                 batch, size = [], 0
     if batch:
@@ -67,15 +75,38 @@ def batches(texts: Sequence[str]) -> Iterator[list[Window]]:
 
 
 class Tagger:
-    def __init__(self, model: Model) -> None:
-        self.labels = model.labels
-        self._featurize = Featurizer(model.lexicon)
-        self._run = Runtime(model)
+    """`threads` score at once, each a `batch` of characters."""
+
+    def __init__(
+        self,
+        labels: tuple[str, ...],
+        featurize: Featurizer,
+        classify: Classify,
+        *,
+        batch: int = _BATCH,
+        threads: int = _THREADS,
+    ) -> None:
+        self.labels, self.featurize, self.classify = labels, featurize, classify
+        self.batch, self.threads = batch, threads
+
+    @classmethod
+    def load(cls, folder: Path) -> "Tagger":
+        """A model of the built-in kind."""
+        model = Model.load(folder)
+        if model.dictionary != (installed := version("sudachidict-core")):
+            warnings.warn(
+                f"This model was trained with SudachiDict-core {model.dictionary}, but {installed} "
+                "is installed and splits some words differently. Run the gates again.",
+                stacklevel=2,
+            )
+        run = Runtime(model)
+        return cls(model.labels, Featurizer(model.lexicon), lambda _, features: run(features))
 
     def score(self, batch: Sequence[Window]) -> Scored:
         """Safe to call from several threads."""
-        features = self._featurize([window.text for window in batch])
-        scores = self._run(features)
+        texts = [window.text for window in batch]
+        features = self.featurize(texts)
+        scores = self.classify(texts, features)
         parts = [(w.start, w.end - w.start, len(w.text) - w.end) for w in batch]
         kept = 1 + np.flatnonzero(np.repeat([False, True, False] * len(batch), np.ravel(parts)))
         doubtful = scores[kept, 0] < _SURE

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = ["CONFIG", "LABEL_MAP", "detector_module", "load"]
 
 CONFIG = "config.json"
+DELTA = "encoder.safetensors"
 
 
 def load(

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils import parametrize
 
+from piigate.lowrank import LowRank, size_of
 from piigate.opf import DELTA, MODEL
 from piigate.opf.checkpoint import open_model, revision_of
 from piigate.opf.compute import Linear
@@ -27,33 +28,14 @@ _HEAD_BIAS = "score.bias"
 _SHIFTED = ("norm.weight", "_proj.bias", "sinks", "score.weight", _HEAD_BIAS)
 
 
-def _size(tensor: Tensor) -> float:
-    return float(tensor.float().square().mean().sqrt()) or 1.0
-
-
 class Shift(nn.Module):
     def __init__(self, base: Tensor, gain: float) -> None:
         super().__init__()
-        self.unit = gain * _size(base)
+        self.unit = gain * size_of(base)
         self.change = nn.Parameter(torch.zeros_like(base, dtype=torch.float32))
 
     def forward(self, base: Tensor) -> Tensor:
         return torch.add(base, self.change, alpha=self.unit)
-
-
-class LowRank(nn.Module):
-    """LoRA. `factors` are those of an earlier change to `base`, which then goes on learning."""
-
-    def __init__(self, base: Linear, rank: int, factors: Sequence[Tensor] = ()) -> None:
-        super().__init__()
-        fresh = torch.zeros(base.out_features, rank), torch.randn(rank, base.in_features)
-        up, down = (factor.to(base.weight) for factor in factors or fresh)
-        base.weight.data.addmm_(up, down, alpha=-1)
-        self.base, self.unit = base, _size(base.weight) / rank**0.5
-        self.down, self.up = nn.Parameter(down), nn.Parameter(up / self.unit)
-
-    def forward(self, rows: Tensor) -> Tensor:
-        return torch.addmm(self.base(rows), rows @ self.down.T, self.up.T, alpha=self.unit)
 
 
 class SomeRows(nn.Module):
@@ -62,7 +44,7 @@ class SomeRows(nn.Module):
     def __init__(self, base: nn.Embedding, ids: Tensor) -> None:
         super().__init__()
         self.base, self.ids = base, ids
-        self.unit = _size(base.weight[ids])
+        self.unit = size_of(base.weight[ids])
         self.change = nn.Parameter(torch.zeros_like(base.weight[ids], dtype=torch.float32))
         self.row = torch.full((base.num_embeddings,), -1, device=ids.device)
         self.row[ids] = torch.arange(len(ids), device=ids.device)
@@ -152,8 +134,9 @@ class Tuning:
 
         for name, module in self.network.named_modules():
             if isinstance(module, LowRank):
-                extend(f"{name}.weight.up", (module.up * module.unit).half(), 1)
-                extend(f"{name}.weight.down", module.down.half())
+                up, down = module.factors()
+                extend(f"{name}.weight.up", up, 1)
+                extend(f"{name}.weight.down", down)
             elif isinstance(module, SomeRows):
                 extend(f"{_EMBEDDING}.ids", module.ids)
                 ids = tensors[f"{_EMBEDDING}.ids"] = torch.unique(tensors[f"{_EMBEDDING}.ids"])

@@ -58,7 +58,7 @@ def detect(texts):
 }
 
 
-def guide_to(folder: Path) -> str | None:
+def kind_of(folder: Path) -> str | None:
     """Which of a recipe's kinds of model a folder holds."""
     if (folder / _COMPACT).is_file():
         return "compact"

@@ -1,5 +1,6 @@
 """A recipe's sources as documents, with everything that judges a detector kept out."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,14 @@ from piigate.training.recipe import Ingredient
 
 _SAMPLE = 8000  # characters
 _TRUSTED = 0.9
+# Text that marks none of these labels hardly holds any, except where it looks like one.
+_LOOKS_LIKE = {
+    "URL": re.compile(r"(?:https?://|www\.)[!-~]+|[0-9]{1,3}(?:\.[0-9]{1,3}){3}"),
+    "SECRET": re.compile(
+        r"(?:パスワード|暗証番号|認証コード|password|token|secret|api.?key).{1,4}?(?P<value>[!-~]{4,})",
+        re.IGNORECASE,
+    ),
+}
 
 
 class HeldOut:
@@ -60,6 +69,9 @@ def read_source(project: Project, ingredient: Ingredient, labels: Collection[str
             documents = marked_sentences(documents, project.root / ingredient.marks)
     documents = [d for d in documents if d.id not in ingredient.skip]
     found = {span.label for document in documents for span in document.spans}
+    for label in _LOOKS_LIKE.keys() & set(labels) - found:
+        documents = [_left_open(document, label) for document in documents]
+        unannotated = tuple(other for other in unannotated if other != label)
     default = ingredient.label_map.get("*")
     label_map = {label: ingredient.label_map.get(label, default or (label,)) for label in found}
     named = {*unannotated, *(label for choices in label_map.values() for label in choices)}
@@ -71,6 +83,18 @@ def read_source(project: Project, ingredient: Ingredient, labels: Collection[str
     return Source(
         documents, ingredient.share, unannotated, label_map, ingredient.swap, ingredient.mine
     )
+
+
+def _left_open(document: Document, label: str) -> Document:
+    matches = _LOOKS_LIKE[label].finditer(document.text)
+    likely = (Span(*match.span(match.lastgroup or 0), label) for match in matches)
+    marked = (*document.spans, *document.unscored)
+    added = [span for span in likely if not _meets(span, marked)]
+    return replace(document, unscored=(*document.unscored, *added)) if added else document
+
+
+def _meets(span: Span, others: Sequence[Span]) -> bool:
+    return any(span.start < other.end and other.start < span.end for other in others)
 
 
 def rehearsal(share: float, labels: Collection[str]) -> Source:
@@ -104,7 +128,7 @@ def taught(sources: Sequence[Source], project: Project, teacher: str) -> list[So
                 for span in found
                 if span.label in names
                 and (span.confidence is None or span.confidence >= _TRUSTED)
-                and not any(span.start < old.end and old.start < span.end for old in marked)
+                and not _meets(span, marked)
             ]
             documents.append(replace(document, spans=(*document.spans, *added)))
         label_map = {**source.label_map, **{name: (label,) for label, name in names.items()}}

@@ -45,9 +45,10 @@ class Descent:
         is_hidden: Callable[[str], bool],
         settings: Settings,
         checkpoint: Path | None = None,
+        relative_rate: Callable[[str], float] = lambda _: 1.0,
     ) -> None:
         self._parameters, self._settings, self._checkpoint = parameters, settings, checkpoint
-        self._optimizer = Optimizer(parameters, settings.weight_decay, is_hidden)
+        self._optimizer = Optimizer(parameters, settings.weight_decay, is_hidden, relative_rate)
         self.done = 0
         self.notes: dict[str, Tensor] = {}
         if checkpoint and checkpoint.exists():
@@ -62,7 +63,7 @@ class Descent:
 
         def gradients(shard: int) -> tuple[float, tuple[Tensor, ...]]:
             part = loss(self.done, shard)
-            return part.item(), torch.autograd.grad(part, parameters)
+            return part.item(), torch.autograd.grad(part, parameters, materialize_grads=True)
 
         prepare_thread()
         due = time.monotonic() + _CHECKPOINT_SECONDS

@@ -32,6 +32,8 @@ class Settings(Table, frozen=True, kw_only=True):
     shape: Shape = field(default_factory=Shape)  # compact
     rank: Annotated[int, Meta(ge=1)] = 64  # opf: LoRA's
     tokens: Count = 4000  # opf: how many of the commonest tokens' embeddings learn
+    adapter: bool = False  # opf and huggingface: dictionary features, and a head for characters
+    layers: Annotated[int, Meta(ge=1)] | None = None  # huggingface: keep only the lowest ones
     full: bool = False  # opf: every weight learns
 
     def __post_init__(self) -> None:

@@ -8,7 +8,7 @@ from piigate.detection.loading import BUILT_IN
 from piigate.errors import InputError, needs_extra
 from piigate.hashing import hash_file
 from piigate.project import Project
-from piigate.training.candidates import guide_to
+from piigate.training.candidates import kind_of
 from piigate.training.recipe import Recipe
 
 Start = Path | str | None  # a folder, a Hugging Face repository, or nothing
@@ -36,7 +36,7 @@ def fingerprint(start: Start) -> object:
 
 def _candidate(project: Project, name: str, model: str) -> Path:
     folder = WEIGHTS if name == BUILT_IN else project.detectors / name
-    kind = guide_to(folder)
+    kind = kind_of(folder)
     if kind is None:
         raise InputError(
             f"`start_from` names {name}, but {folder} is not a model made by `piigate train`. "

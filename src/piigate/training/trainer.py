@@ -14,6 +14,7 @@ from torch import Tensor
 from piigate.compact.features import Featurizer
 from piigate.compact.model import Model
 from piigate.compact.pipeline import Pipeline
+from piigate.compact.tagger import Tagger
 from piigate.labels import DIRECT
 from piigate.spans import Span
 from piigate.training.augment import forget
@@ -78,7 +79,7 @@ class Trainer:
     def detect(self, texts: Sequence[str]) -> list[list[Span]]:
         with TemporaryDirectory() as folder:
             self.save(Path(folder))
-            return list(Pipeline(Path(folder))(texts, [""] * len(texts)))
+            return list(Pipeline(Tagger.load(Path(folder)))(texts, [""] * len(texts)))
 
     def save(self, folder: Path) -> None:
         self.model().save(folder)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from piigate.compact import detector as built_in
 from piigate.detection import Detector
 from piigate.errors import InputError
-from piigate.training.candidates import guide_to
+from piigate.training.candidates import kind_of
 
 if TYPE_CHECKING:
     from piigate.repair.student import Student
@@ -21,7 +21,7 @@ def student_of(detector: Detector) -> "Student":
             "WEIGHTS. Choose another detector with --from."
         )
     folder = detector.path.parent / weights
-    kind = guide_to(folder)
+    kind = kind_of(folder)
     if kind == "compact":
         from piigate.repair.students.compact import CompactStudent
 

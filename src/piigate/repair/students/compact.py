@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from piigate.compact.features import Featurizer
 from piigate.compact.model import Model
 from piigate.compact.pipeline import Pipeline
+from piigate.compact.tagger import Tagger
 from piigate.repair.settings import Settings
 from piigate.repair.student import Detect, Reading
 from piigate.text.folding import fold
@@ -95,4 +96,4 @@ class CompactStudent:
         with_graph(replace(self._model, shape=self._network.shape, weights=weights)).save(folder)
 
     def saved(self, folder: Path) -> Detect:
-        return Pipeline(folder)
+        return Pipeline(Tagger.load(folder))
