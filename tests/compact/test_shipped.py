@@ -17,7 +17,7 @@ from piigate.compact import features, model
 from piigate.compact.detector import WEIGHTS
 from piigate.compact.pipeline import Pipeline
 from piigate.project import Project
-from piigate.project.sources import source
+from piigate.project.predictors import load
 
 ROOT = Path(__file__).parents[2]
 NOTE = "4月12日、楠本 桜子さん（84歳）宅を訪問。連絡先は0745-32-8816。"
@@ -31,12 +31,12 @@ def test_the_weights_are_the_champions():
     champion = Project(ROOT).ledger.champions.get("compact")
     if champion is None:
         pytest.skip("the line compact has no champion")
-    assert source(Project(ROOT), "compact").fingerprint == champion.fingerprint
+    assert load(Project(ROOT), "compact").fingerprint == champion.fingerprint
 
 
 def test_the_committed_predictions_come_from_the_weights_that_ship():
     cache = (ROOT / "fixtures/predictions/compact/field.txt").read_text(encoding="utf-8")
-    assert source(Project(ROOT), "compact").fingerprint in cache
+    assert load(Project(ROOT), "compact").fingerprint in cache
 
 
 def test_the_weights_fit_their_budget():

@@ -1,6 +1,6 @@
 from workbench import record
 
-from piigate.project import Project, sources
+from piigate.project import Project, predictors
 
 RECORDS = [record("a", "氏名：{PERSON:青木花子}", clue="before")]
 
@@ -14,7 +14,7 @@ def test_an_analysis_set_is_predicted_but_judges_nothing(bench):
     project = Project(bench.root)
     (gold,) = project.analysis
     assert gold.documents[0].meta == {"clue": "before"}
-    assert sources.source(project, "first").predictions(gold, [0]) == [
+    assert predictors.load(project, "first").predictions(gold, [0]) == [
         list(gold.documents[0].spans)
     ]
 

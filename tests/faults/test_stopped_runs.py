@@ -11,7 +11,7 @@ from workbench import NAMES, Bench, gold_records, piigate, record, write_jsonl
 
 from piigate import files
 from piigate.gating import promotion
-from piigate.project import Project, ledger, sources
+from piigate.project import Project, ledger, predictors
 from piigate.training import candidates
 
 
@@ -100,7 +100,7 @@ def test_promote(bench, stopped, monkeypatch):
     real("next", "--funnel", *promotion.FUNNEL)  # the gates run once, in a process of their own
     monkeypatch.setattr(promotion, "run_gates", lambda _, *args: real(*args))
     for copy in stopped(bench.root, command("promote", "next")):
-        [champion] = sources.champions(Project(copy)).values()
+        [champion] = predictors.champions(Project(copy)).values()
         assert champion.name in ("second", "next")
         assert Bench(copy).run("diff", champion.name, "next") == "No span changes.\n"
         if champion.name == "second":

@@ -4,8 +4,8 @@ import argparse
 
 from piigate import progress
 from piigate.gating import listing
-from piigate.gating.trial import Result, Trial
-from piigate.project import Project, sources
+from piigate.gating.comparison import Comparison, SetComparison
+from piigate.project import Project, predictors
 from piigate.project.manifest import COMPARED
 
 
@@ -19,15 +19,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     project = Project.find(progress=progress.bar)
-    candidate = sources.source(project, args.candidate)
-    baseline = sources.named_baseline(project, args.baseline)
-    trial = Trial(project, None, candidate, baseline, show_text=args.show_text)
+    candidate = predictors.load(project, args.candidate)
+    baseline = predictors.named_baseline(project, args.baseline)
+    comparison = Comparison(project, None, candidate, baseline, show_text=args.show_text)
     compared = [gold for gold in project.judging() if gold.entry.stage in COMPARED]
     names = args.set or [gold.name for gold in compared if not gold.absent]
-    results = [Result(trial, project.set(name)) for name in sorted(names)]
+    results = [SetComparison(comparison, project.set(name)) for name in sorted(names)]
     sections = [listing.section(result, text=result.show_text) for result in results]
     unchanged = "No span changes.\n" if results else "No set is here to compare them on.\n"
-    print(listing.listing(trial, sections) or unchanged, end="")
+    print(listing.listing(comparison, sections) or unchanged, end="")
     for gold in compared if not args.set else ():
         if gold.absent:
             print(f"Not checked: {gold.whereabouts}")

@@ -7,7 +7,7 @@ from piigate import progress
 from piigate.cli import options
 from piigate.errors import InputError
 from piigate.gold import View
-from piigate.project import Project, sources
+from piigate.project import Project, predictors
 from piigate.project.imported import PredictionsFile
 from piigate.wording import counted
 
@@ -37,12 +37,12 @@ def run(args: argparse.Namespace) -> None:
         return
     if args.map or args.encoding:
         raise InputError("--map and --encoding apply to the file given with --from")
-    source = sources.source(project, args.name)
+    predictor = predictors.load(project, args.name)
     for gold in sets or [*project.judging(project.criteria.line_of(args.name)), *project.analysis]:
         if gold.absent and not sets:
             print(f"{gold.name}: skipped; {gold.whereabouts}")
         else:
-            count = source.fill(gold, progress.bar)
+            count = predictor.fill(gold, progress.bar)
             total = counted(len(gold.keys), "document")
             print(f"{gold.name}: predicted {count:,} of {total}", flush=True)
     project.prune()

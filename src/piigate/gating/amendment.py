@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from piigate.errors import InputError
+from piigate.gating.comparison import Comparison
 from piigate.gating.figures import SHOWN
-from piigate.gating.trial import Trial
 from piigate.progress import Progress, silent
-from piigate.project import Project, sources, terms
+from piigate.project import Project, predictors, terms
 from piigate.project.ledger import Amendment, Changes
 from piigate.project.manifest import COMPARED
 from piigate.scoring import Scores
@@ -62,8 +62,10 @@ def _corrections(project: Project, changes: Changes) -> Iterator[str]:
 
 def _rescore(project: Project, progress: Progress) -> Iterator[tuple[str, Scores | str]]:
     for line in project.criteria.lines:
-        if baseline := sources.line_baseline(project, line):
-            for result in Trial(project, line, baseline, None, predict=progress).at_hand(COMPARED):
+        if baseline := predictors.line_baseline(project, line):
+            for result in Comparison(project, line, baseline, None, predict=progress).at_hand(
+                COMPARED
+            ):
                 name = f"{baseline.name} on {result.gold.name}"
                 try:
                     yield name, result.scores(baseline)

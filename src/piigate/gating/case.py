@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from piigate.errors import InputError
+from piigate.gating.comparison import Comparison, SetComparison
 from piigate.gating.figures import Figure
 from piigate.gating.measures import Measures
-from piigate.gating.trial import Result, Trial
 from piigate.project.manifest import Stage
-from piigate.project.sources import Source
+from piigate.project.predictors import Predictor
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -17,7 +17,7 @@ class Case:
 
     id: str
     stage: Stage
-    trial: Trial | None = None
+    comparison: Comparison | None = None
     set: str | None = None
     groups: tuple[str, ...] = ()  # the markers `direct` and `quasi`
 
@@ -54,7 +54,7 @@ class Check(Case):
 class Scored(Case):
     """A label or group on one set, with the bound or budget that the criteria give it."""
 
-    result: Result
+    result: SetComparison
     scope: str
     labels: tuple[str, ...]
     domain: str | None = None
@@ -64,22 +64,22 @@ class Scored(Case):
 
     @property
     def candidate(self) -> Measures:
-        return self._measures(self.result.trial.candidate)
+        return self._measures(self.result.comparison.candidate)
 
     @property
     def baseline(self) -> Measures:
-        assert self.result.trial.baseline is not None
-        return self._measures(self.result.trial.baseline)
+        assert self.result.comparison.baseline is not None
+        return self._measures(self.result.comparison.baseline)
 
-    def _measures(self, source: Source) -> Measures:
+    def _measures(self, predictor: Predictor) -> Measures:
         result = self.result
-        scores = result.scores(source)
+        scores = result.scores(predictor)
         return Measures(
-            f"{source.name} on {result.gold.name}",
+            f"{predictor.name} on {result.gold.name}",
             f"{self.scope} ({self.domain})" if self.domain else self.scope,
             scores.domains[self.domain] if self.domain else scores,
             self.labels,
-            result.trial.project.criteria,
+            result.comparison.project.criteria,
             result.show_text,
             self.lower_bound,
         )

@@ -13,10 +13,10 @@ from filelock import FileLock
 from piigate.errors import InputError
 from piigate.files import write_text
 from piigate.gating.case import Check
+from piigate.gating.comparison import Comparison, SetComparison
 from piigate.gating.figures import Figure, describe_span, faults
-from piigate.gating.trial import Result, Trial
 from piigate.project.manifest import COMPARED, Stage
-from piigate.project.sources import Cached
+from piigate.project.predictors import Cached
 from piigate.spans import Document, Span
 
 REORDERED = 24  # documents rerun in reverse
@@ -33,7 +33,7 @@ UNUSUAL = {
 }
 
 
-class Outcome(NamedTuple):
+class ProbeResult(NamedTuple):
     """What a probe found. It holds no private text, and is shared between xdist workers."""
 
     faults: list[str]
@@ -43,8 +43,8 @@ class Outcome(NamedTuple):
 class Contract:
     """Runs every probe once, in one process, so that the model loads once."""
 
-    def __init__(self, trial: Trial, live: Cached, shared: Path | None) -> None:
-        self.trial = trial
+    def __init__(self, comparison: Comparison, live: Cached, shared: Path | None) -> None:
+        self.comparison = comparison
         self.live = live
         self.shared = shared
 
@@ -52,14 +52,14 @@ class Contract:
         for probe in probes:
             search = partial(self._figure, probe)
             name = f"{self.live.name}-{probe}"
-            yield Check(id=name, stage=Stage.CONTRACT, trial=self.trial, search=search)
+            yield Check(id=name, stage=Stage.CONTRACT, comparison=self.comparison, search=search)
 
     def _figure(self, probe: str) -> Figure:
         outcome = self._outcomes[probe]
         if isinstance(outcome, str):
             raise InputError(outcome)
-        found, spans = Outcome(*outcome)
-        allowed = int(spans * self.trial.project.criteria.contract.tolerance)
+        found, spans = ProbeResult(*outcome)
+        allowed = int(spans * self.comparison.project.criteria.contract.tolerance)
         name, advice = f"faults ({probe})", ""
         if probe == "cache":
             name = "spans that differ from the cache"
@@ -73,7 +73,7 @@ class Contract:
         return faults(f"{self.live.name} live", name, found if len(found) > allowed else [], advice)
 
     @cached_property
-    def _outcomes(self) -> dict[str, Outcome | str]:
+    def _outcomes(self) -> dict[str, ProbeResult | str]:
         if self.shared is None:
             return self._probe()
         path = self.shared / f"contract-{self.live.name}.json"
@@ -82,15 +82,15 @@ class Contract:
                 write_text(path, json.dumps(self._probe()))
             return dict(json.loads(path.read_bytes()))
 
-    def _probe(self) -> dict[str, Outcome | str]:
-        probes: dict[str, Callable[[], Outcome]] = {
+    def _probe(self) -> dict[str, ProbeResult | str]:
+        probes: dict[str, Callable[[], ProbeResult]] = {
             "offsets": self._offsets,
             "cache": self._cache,
             "batches": self._batches,
             "long": self._long,
             **{name: partial(self._survives, texts) for name, texts in UNUSUAL.items()},
         }
-        outcomes: dict[str, Outcome | str] = {}
+        outcomes: dict[str, ProbeResult | str] = {}
         for name, probe in probes.items():
             try:
                 outcomes[name] = probe()
@@ -99,12 +99,12 @@ class Contract:
         return outcomes
 
     @cached_property
-    def _sample(self) -> list[tuple[Result, int]]:
+    def _sample(self) -> list[tuple[SetComparison, int]]:
         """A fixed draw within the budget of characters, from the regression sets first."""
-        pool = [(result, row) for result in self.trial.at_hand() for row in result.rows]
+        pool = [(result, row) for result in self.comparison.at_hand() for row in result.rows]
         random.Random(0).shuffle(pool)
         pool.sort(key=lambda item: item[0].gold.entry.stage not in COMPARED)
-        contract = self.trial.project.criteria.contract
+        contract = self.comparison.project.criteria.contract
         budget = contract.heavy_characters if self.live.detector.heavy else contract.characters
         for count, (result, row) in enumerate(pool, 1):
             budget -= len(result.gold.documents[row].text)
@@ -120,24 +120,24 @@ class Contract:
     def _found(self) -> list[Sequence[Span]]:
         return self.live.run(self._documents)
 
-    def _offsets(self) -> Outcome:
-        return Outcome([], sum(map(len, self._found)))  # the call itself checks every span
+    def _offsets(self) -> ProbeResult:
+        return ProbeResult([], sum(map(len, self._found)))  # the call itself checks every span
 
-    def _cache(self) -> Outcome:
+    def _cache(self) -> ProbeResult:
         rows = defaultdict(list)
         for result, row in self._sample:
             rows[result].append(row)
         cached = {result: iter(result.predictions(self.live, rows[result])) for result in rows}
         return self._compare([next(cached[r]) for r, _ in self._sample], "cached", "live")
 
-    def _batches(self) -> Outcome:
+    def _batches(self) -> ProbeResult:
         documents = self._documents[:REORDERED]
         backwards = self._compare(self.live.run(documents[::-1])[::-1], "reversed", "in order")
         singly = [self.live.run([document])[0] for document in documents[:ALONE]]
         alone = self._compare(singly, "alone", "in a batch")
-        return Outcome(backwards.faults + alone.faults, backwards.spans + alone.spans)
+        return ProbeResult(backwards.faults + alone.faults, backwards.spans + alone.spans)
 
-    def _long(self) -> Outcome:
+    def _long(self) -> ProbeResult:
         """What is found at the start of a long text must not be ignored at its end."""
         known = [d.text for d, spans in zip(self._documents, self._found, strict=True) if spans]
         edge = "".join(f"{text[:500]}\n" for text in known[:ALONE])
@@ -145,15 +145,15 @@ class Contract:
         at_start = any(span.start < len(edge) for span in spans)
         at_end = any(span.end > len(edge) + len(FILLER) for span in spans)
         cut = at_start and not at_end
-        return Outcome([f"nothing is found after {len(FILLER):,} characters"] if cut else [])
+        return ProbeResult([f"nothing is found after {len(FILLER):,} characters"] if cut else [])
 
-    def _survives(self, texts: list[str]) -> Outcome:
+    def _survives(self, texts: list[str]) -> ProbeResult:
         documents = [Document("unusual", text) for text in texts]
         self.live.run(documents)
         self.live.run(documents[:1])
-        return Outcome([])
+        return ProbeResult([])
 
-    def _compare(self, others: list[Sequence[Span]], theirs: str, ours: str) -> Outcome:
+    def _compare(self, others: list[Sequence[Span]], theirs: str, ours: str) -> ProbeResult:
         found, total = [], 0
         for (result, row), one, other in zip(self._sample, self._found, others, strict=False):
             total += max(len(one), len(other))
@@ -164,4 +164,4 @@ class Contract:
                 for span in Counter(a) - Counter(b):
                     place = describe_span(document, span, text=gold.entry.shareable)
                     found.append(f"only {side}: {gold.name} {document.id} {place}")
-        return Outcome(found, total)
+        return ProbeResult(found, total)

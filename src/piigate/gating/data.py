@@ -11,7 +11,7 @@ from piigate.gating.figures import Figure, faults
 from piigate.gating.separation import Features
 from piigate.project import GoldSet, Project, terms
 from piigate.project.manifest import SCORED, Stage
-from piigate.project.sources import PENDING, line_baseline
+from piigate.project.predictors import PENDING, line_baseline
 
 Cases = Iterator[Check]
 APART = "Take it out of the set that is trained on or generated, and run piigate add again."

@@ -2,30 +2,30 @@
 
 from collections.abc import Mapping
 
+from piigate.gating.comparison import Comparison, SetComparison
 from piigate.gating.figures import describe_span
-from piigate.gating.trial import Result, Trial
 from piigate.project.manifest import COMPARED
 from piigate.scoring.changes import Change, count_kinds, span_changes
 
 
-def pair_name(trial: Trial) -> str:
-    assert trial.baseline is not None
-    return f"{trial.baseline.name}--{trial.candidate.name}"
+def pair_name(comparison: Comparison) -> str:
+    assert comparison.baseline is not None
+    return f"{comparison.baseline.name}--{comparison.candidate.name}"
 
 
-def changes_on(result: Result) -> list[Change]:
-    trial = result.trial
-    assert trial.baseline is not None
+def changes_on(result: SetComparison) -> list[Change]:
+    comparison = result.comparison
+    assert comparison.baseline is not None
     if not result.rows:
         return []
-    return span_changes(result.scores(trial.baseline), result.scores(trial.candidate))
+    return span_changes(result.scores(comparison.baseline), result.scores(comparison.candidate))
 
 
 def tally(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {kind}" for kind, count in counts.items()) or "no changes"
 
 
-def section(result: Result, *, text: bool) -> str:
+def section(result: SetComparison, *, text: bool) -> str:
     """A heading, then a line for each change. Empty if nothing changed."""
     if not (changes := changes_on(result)):
         return ""
@@ -37,22 +37,22 @@ def section(result: Result, *, text: bool) -> str:
     return "\n".join(lines)
 
 
-def listing(trial: Trial, sections: list[str]) -> str:
+def listing(comparison: Comparison, sections: list[str]) -> str:
     """Empty if nothing changed."""
-    assert trial.baseline is not None
-    title = f"# Span changes from {trial.baseline.name} to {trial.candidate.name}"
+    assert comparison.baseline is not None
+    title = f"# Span changes from {comparison.baseline.name} to {comparison.candidate.name}"
     return "\n\n".join([title, *filter(None, sections)]) + "\n" if any(sections) else ""
 
 
-def reviewable(trial: Trial, reviewed: str) -> str:
+def reviewable(comparison: Comparison, reviewed: str) -> str:
     """The listing for a snapshot: private text never shows, and absent sets stay as reviewed."""
-    if trial.is_unchanged:
+    if comparison.is_unchanged:
         reviewed = ""  # that review was of the version which this one replaced
     kept = {s[3:].partition(":")[0]: s for s in reviewed.strip().split("\n\n")[1:]}
-    results = sorted(trial.results, key=lambda result: result.gold.name)
+    results = sorted(comparison.results, key=lambda result: result.gold.name)
     sections = [
         kept.get(r.gold.name, "") if r.gold.absent else section(r, text=r.gold.entry.shareable)
         for r in results
         if r.gold.entry.stage in COMPARED
     ]
-    return listing(trial, sections)
+    return listing(comparison, sections)

@@ -8,7 +8,7 @@ from piigate.project.manifest import Stage
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class GateOutcome:
     gate: str  # "floor recall"
     case: str
     stage: int

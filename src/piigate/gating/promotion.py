@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from piigate.gating.comparison import Comparison
 from piigate.gating.listing import changes_on
 from piigate.gating.runner import not_run, reason, run_fault, run_gates
 from piigate.gating.suite import Suite
-from piigate.gating.trial import Trial
 from piigate.hashing import hash_value
-from piigate.project import Project, sources, terms
+from piigate.project import Project, predictors, terms
 from piigate.project.cache import cache_text
 from piigate.project.criteria import NO_BASELINE
 from piigate.project.ledger import Promotion, Refusal
@@ -42,7 +42,7 @@ class Verdict(NamedTuple):
 
 def promote(root: Path, name: str) -> Decision:
     """Make `name` its line's champion if, and only if, every gate passes."""
-    return Decision(*_funnel(root, name, _crown))
+    return Decision(*_funnel(root, name, _install))
 
 
 def judge(root: Path, name: str) -> Verdict:
@@ -51,7 +51,7 @@ def judge(root: Path, name: str) -> Verdict:
 
 
 def _funnel(
-    root: Path, name: str, on_pass: Callable[[Trial, dict[str, Any], int], T]
+    root: Path, name: str, on_pass: Callable[[Comparison, dict[str, Any], int], T]
 ) -> tuple[T | Refusal, str]:
     project = Project(root)
     with project.lock():
@@ -96,25 +96,25 @@ def _funnel(
 
 
 def _state(project: Project, name: str) -> tuple[str, dict[str, Any]]:
-    return sources.source(project, name).fingerprint, terms.current_terms(project)
+    return predictors.load(project, name).fingerprint, terms.current_terms(project)
 
 
-def _crown(trial: Trial, attempt: dict[str, Any], gates: int) -> Promotion:
-    project, candidate = trial.project, trial.candidate
+def _install(comparison: Comparison, attempt: dict[str, Any], gates: int) -> Promotion:
+    project, candidate = comparison.project, comparison.candidate
     files = {}
-    for result in trial.results:
+    for result in comparison.results:
         candidate.fill(result.gold)  # a set on which no gate applied to it binds its successors
         found = candidate.predictions(result.gold, result.rows)
         predictions = dict(zip(result.gold.keys, found, strict=True))
         files[result.gold.name] = cache_text(candidate.fingerprint, predictions)
-    compared = trial.at_hand(COMPARED) if trial.baseline else ()
+    compared = comparison.at_hand(COMPARED) if comparison.baseline else ()
     record = Promotion(
         **attempt,
         emits=candidate.labels,
         gates=gates,
-        live=isinstance(candidate, sources.Cached),
+        live=isinstance(candidate, predictors.Cached),
         frozen={name: hashlib.sha256(t.encode()).hexdigest()[:16] for name, t in files.items()},
         span_changes=count_kinds([change for result in compared for change in changes_on(result)]),
     )
-    sources.Champion(project, record).install(files)
+    predictors.Champion(project, record).install(files)
     return record

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
-from piigate.gating.outcomes import Outcome
+from piigate.gating.outcomes import GateOutcome
 from piigate.gating.suite import Suite
 from piigate.project import Project
 from piigate.project.manifest import Stage
@@ -21,7 +21,9 @@ PYTEST = [
 ]
 
 
-def run_gates(root: Path, name: str | None, mode: str, *options: str) -> tuple[list[Outcome], str]:
+def run_gates(
+    root: Path, name: str | None, mode: str, *options: str
+) -> tuple[list[GateOutcome], str]:
     """The outcomes and summary for a candidate, or the champions. `mode` names the results file."""
     unwanted = ("PYTEST_", "PYTHONOPTIMIZE")
     environment = {key: value for key, value in os.environ.items() if not key.startswith(unwanted)}
@@ -38,14 +40,16 @@ def run_gates(root: Path, name: str | None, mode: str, *options: str) -> tuple[l
             check=False,
         )
         results = json.loads(path.read_bytes()) if path.exists() else {}
-    outcomes = [Outcome(**outcome) for outcome in results.get("outcomes", ())]
+    outcomes = [GateOutcome(**outcome) for outcome in results.get("outcomes", ())]
     if run.returncode and all(outcome.status == "passed" for outcome in outcomes):
         command = " ".join(["pytest gates", *candidate, *["--live"] * ("--live" in options)])
         outcomes.append(run_fault(f"pytest ended with status {run.returncode}; see: {command}"))
     return outcomes, results.get("summary", "")
 
 
-def not_run(suite: Suite, outcomes: list[Outcome], spared: Collection[str] = ()) -> list[Outcome]:
+def not_run(
+    suite: Suite, outcomes: list[GateOutcome], spared: Collection[str] = ()
+) -> list[GateOutcome]:
     """The engine, not the gate files, says which gates there are. `spared` names families."""
     ran = {(outcome.gate, outcome.case) for outcome in outcomes}
     return [
@@ -56,12 +60,12 @@ def not_run(suite: Suite, outcomes: list[Outcome], spared: Collection[str] = ())
     ]
 
 
-def run_fault(message: str) -> Outcome:
+def run_fault(message: str) -> GateOutcome:
     """A failure of the run itself."""
-    return Outcome(gate="", case="", stage=int(Stage.DATA), status="failed", message=message)
+    return GateOutcome(gate="", case="", stage=int(Stage.DATA), status="failed", message=message)
 
 
-def reason(project: Project, fault: Outcome) -> str:
+def reason(project: Project, fault: GateOutcome) -> str:
     """For the ledger and the report: no document text, and no path of this machine."""
     if fault.status == "skipped":
         return f"the gate {fault.gate} [{fault.case}] was skipped or expected to fail"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from piigate.gating.case import Scored
-from piigate.gating.trial import Result
+from piigate.gating.comparison import SetComparison
 from piigate.project.criteria import Budget, Floor
 from piigate.project.manifest import COMPARED, SCORED, Stage
 
@@ -12,9 +12,9 @@ Cases = Iterator[Scored]
 FIXED = (Stage.REGRESSION,)
 
 
-def floors(result: Result) -> dict[str, Floor]:
+def floors(result: SetComparison) -> dict[str, Floor]:
     """The floor of each label or group that the set annotates. Other domains have no defaults."""
-    project = result.trial.project
+    project = result.comparison.project
     scheme, floor = project.scheme, project.criteria.floor
     found = {}
     if result.gold.entry.stage != Stage.OTHER_DOMAINS:
@@ -24,76 +24,78 @@ def floors(result: Result) -> dict[str, Floor]:
     return {scope: bound for scope, bound in found.items() if _labels(result, scope)}
 
 
-def recall(result: Result) -> Cases:
+def recall(result: SetComparison) -> Cases:
     return _floor_cases(result, lambda floor: floor.recall)
 
 
-def precision(result: Result) -> Cases:
+def precision(result: SetComparison) -> Cases:
     return _floor_cases(result, lambda floor: floor.precision)
 
 
-def character_recall(result: Result) -> Cases:
-    return _direct(result, bound=result.trial.project.criteria.floor.character_recall)
+def character_recall(result: SetComparison) -> Cases:
+    return _direct(result, bound=result.comparison.project.criteria.floor.character_recall)
 
 
-def misses(result: Result) -> Cases:
+def misses(result: SetComparison) -> Cases:
     return _label_cases(result, lambda budget: budget.misses)
 
 
-def false_positives(result: Result) -> Cases:
+def false_positives(result: SetComparison) -> Cases:
     return _label_cases(result, lambda budget: budget.false_positives)
 
 
-def lost(result: Result) -> Cases:
+def lost(result: SetComparison) -> Cases:
     return _against_baseline(result, 0)
 
 
-def leak_rate_change(result: Result) -> Cases:
-    return _against_baseline(result, result.trial.project.criteria.regression.leak_rate)
+def leak_rate_change(result: SetComparison) -> Cases:
+    return _against_baseline(result, result.comparison.project.criteria.regression.leak_rate)
 
 
-def exposed_change(result: Result) -> Cases:
-    return _against_baseline(result, result.trial.project.criteria.regression.exposed_characters)
+def exposed_change(result: SetComparison) -> Cases:
+    return _against_baseline(
+        result, result.comparison.project.criteria.regression.exposed_characters
+    )
 
 
-def over_redaction_change(result: Result) -> Cases:
+def over_redaction_change(result: SetComparison) -> Cases:
     if labels := _shared_labels(result):
-        budget = result.trial.project.criteria.regression.over_redaction
+        budget = result.comparison.project.criteria.regression.over_redaction
         yield _case(result, "all", labels, budget=budget)
 
 
-def leak_rate(result: Result) -> Cases:
-    return _direct(result, bound=result.trial.project.criteria.leak.rate)
+def leak_rate(result: SetComparison) -> Cases:
+    return _direct(result, bound=result.comparison.project.criteria.leak.rate)
 
 
-def over_redaction(result: Result) -> Cases:
-    yield _case(result, "all", bound=result.trial.project.criteria.leak.over_redaction)
+def over_redaction(result: SetComparison) -> Cases:
+    yield _case(result, "all", bound=result.comparison.project.criteria.leak.over_redaction)
 
 
-def work_saved(result: Result) -> Cases:
-    workflow = result.trial.project.criteria.workflow
+def work_saved(result: SetComparison) -> Cases:
+    workflow = result.comparison.project.criteria.workflow
     if result.gold.name in workflow.sets:
         yield _case(result, "direct", bound=workflow.work_saved)
 
 
-def residual_miss_rate(result: Result) -> Cases:
-    workflow = result.trial.project.criteria.workflow
+def residual_miss_rate(result: SetComparison) -> Cases:
+    workflow = result.comparison.project.criteria.workflow
     if result.gold.name in workflow.sets:
         yield _case(result, "direct", bound=workflow.residual_miss_rate)
 
 
-def targets(result: Result) -> Cases:
+def targets(result: SetComparison) -> Cases:
     yield _case(result, "all")
 
 
-def negative_rate(result: Result) -> Cases:
-    negatives = result.trial.project.criteria.negatives
+def negative_rate(result: SetComparison) -> Cases:
+    negatives = result.comparison.project.criteria.negatives
     if _labels(result, "direct"):
         yield _case(result, "direct", bound=negatives.sets.get(result.gold.name, negatives.per_10k))
 
 
 # (marker, its argument): the stages at which the gate applies, and its cases on one set
-GATES: dict[tuple[str, str], tuple[Sequence[Stage], Callable[[Result], Cases]]] = {
+GATES: dict[tuple[str, str], tuple[Sequence[Stage], Callable[[SetComparison], Cases]]] = {
     ("negatives", "targets"): ([Stage.TARGETS], targets),
     ("negatives", "rate"): ([Stage.NEGATIVES], negative_rate),
     ("floor", "recall"): (SCORED, recall),
@@ -113,7 +115,7 @@ GATES: dict[tuple[str, str], tuple[Sequence[Stage], Callable[[Result], Cases]]] 
 }
 
 
-def _floor_cases(result: Result, bound: Callable[[Floor], float]) -> Cases:
+def _floor_cases(result: SetComparison, bound: Callable[[Floor], float]) -> Cases:
     for scope, floor in floors(result).items():
         labels = _labels(result, scope)
         domains = sorted({d for _, d in result.held if d}) if scope == "direct" else []
@@ -123,46 +125,48 @@ def _floor_cases(result: Result, bound: Callable[[Floor], float]) -> Cases:
                 yield _case(result, scope, None, domain, **limits)
 
 
-def _label_cases(result: Result, budget: Callable[[Budget], int]) -> Cases:
-    budgets = result.trial.project.criteria.regression.budgets
+def _label_cases(result: SetComparison, budget: Callable[[Budget], int]) -> Cases:
+    budgets = result.comparison.project.criteria.regression.budgets
     for label in _shared_labels(result):
         yield _case(result, label, budget=budget(budgets.get(label, Budget())))
 
 
-def _direct(result: Result, **limits: float) -> Cases:
+def _direct(result: SetComparison, **limits: float) -> Cases:
     if result.holds(_labels(result, "direct")):
         yield _case(result, "direct", None, None, **limits)
 
 
-def _against_baseline(result: Result, budget: float) -> Cases:
-    if result.trial.baseline:
+def _against_baseline(result: SetComparison, budget: float) -> Cases:
+    if result.comparison.baseline:
         yield from _direct(result, budget=budget)
 
 
-def _shared_labels(result: Result) -> tuple[str, ...]:
+def _shared_labels(result: SetComparison) -> tuple[str, ...]:
     """A label that the baseline cannot emit is held to the floors only."""
-    baseline = result.trial.baseline
+    baseline = result.comparison.baseline
     return tuple(label for label in result.gold.labels if baseline and label in baseline.labels)
 
 
-def _labels(result: Result, scope: str) -> tuple[str, ...]:
-    return tuple(x for x in result.trial.project.scheme.select(scope) if x in result.gold.labels)
+def _labels(result: SetComparison, scope: str) -> tuple[str, ...]:
+    return tuple(
+        x for x in result.comparison.project.scheme.select(scope) if x in result.gold.labels
+    )
 
 
 def _case(
-    result: Result,
+    result: SetComparison,
     scope: str,
     labels: tuple[str, ...] | None = None,
     domain: str | None = None,
     **limits: Any,
 ) -> Scored:
-    trial, gold, scheme = result.trial, result.gold, result.trial.project.scheme
+    comparison, gold, scheme = result.comparison, result.gold, result.comparison.project.scheme
     labels = labels or _labels(result, scope)
     assert gold.entry.stage is not None
     return Scored(
-        id="-".join(filter(None, [trial.candidate.name, gold.name, scope, domain])),
+        id="-".join(filter(None, [comparison.candidate.name, gold.name, scope, domain])),
         stage=gold.entry.stage,
-        trial=trial,
+        comparison=comparison,
         set=gold.name,
         groups=tuple(g for g in ("direct", "quasi") if set(labels) & set(scheme.select(g))),
         result=result,

@@ -21,7 +21,7 @@ from piigate.errors import InputError
 from piigate.files import write_text
 from piigate.gating.case import Case, Scored
 from piigate.gating.figures import Figure
-from piigate.gating.outcomes import Outcome
+from piigate.gating.outcomes import GateOutcome
 from piigate.gating.runner import run_fault
 from piigate.gating.snapshot import SpanChanges
 from piigate.gating.suite import FAMILIES, Gate, Suite
@@ -51,7 +51,7 @@ class GateSession:
             predict=progress.bar if option.funnel else None,
             shared=Path(self.worker["piigate_shared"]) if self.worker else None,
         )
-        self.outcomes: dict[str, Outcome] = {}
+        self.outcomes: dict[str, GateOutcome] = {}
         self.positions: dict[str, int] = {}
         self.compared: tuple[float | None, str, float] | None = None  # by the running gate
         self.summary = ""
@@ -159,7 +159,7 @@ class GateSession:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if hasattr(report, "piigate") and (report.when == "call" or not report.passed):
-            self.outcomes[report.nodeid] = Outcome(**report.piigate)
+            self.outcomes[report.nodeid] = GateOutcome(**report.piigate)
         elif report.when not in ("setup", "call", "teardown"):  # xdist's own, for a dead worker
             self.outcomes[report.nodeid] = run_fault(str(report.longrepr))
 
@@ -205,12 +205,12 @@ class GateSession:
         marks = (mark for mark in item.own_markers if mark.name in FAMILIES and mark.args)
         return next(((mark.name, mark.args[0]) for mark in marks), None)
 
-    def _outcome(self, item: pytest.Item) -> Outcome:
+    def _outcome(self, item: pytest.Item) -> GateOutcome:
         gate, case = self._gate(item), _case(item)
         if not gate or not case:  # a gate of the project's own
-            return Outcome(gate="own", case=item.name, stage=int(Stage.CONTRACT))
-        detector = case.trial.candidate.name if case.trial else None
-        outcome = Outcome(
+            return GateOutcome(gate="own", case=item.name, stage=int(Stage.CONTRACT))
+        detector = case.comparison.candidate.name if case.comparison else None
+        outcome = GateOutcome(
             gate=" ".join(gate),
             case=case.id,
             stage=int(case.stage),

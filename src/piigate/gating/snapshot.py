@@ -10,31 +10,31 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 from syrupy.location import PyTestLocation
 
 from piigate.gating.case import Case
+from piigate.gating.comparison import Comparison
 from piigate.gating.figures import SHOWN
 from piigate.gating.listing import pair_name, reviewable
-from piigate.gating.trial import Trial
 
 AWAITING_REVIEW = "awaiting review"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Review(Case):
-    trial: Trial
+    comparison: Comparison
     options: str  # those that select this pair again
 
     @property
     def path(self) -> Path:
-        return self.trial.project.snapshots / f"{pair_name(self.trial)}.txt"
+        return self.comparison.project.snapshots / f"{pair_name(self.comparison)}.txt"
 
     @cached_property
     def changes(self) -> str:
         """Empty if the two detectors agree."""
         reviewed = self.path.read_text(encoding="utf-8") if self.path.exists() else ""
-        return reviewable(self.trial, reviewed)
+        return reviewable(self.comparison, reviewed)
 
     @property
     def how_to_accept(self) -> str:
-        pair = pair_name(self.trial).replace("--", " ", 1)
+        pair = pair_name(self.comparison).replace("--", " ", 1)
         return (
             f"{AWAITING_REVIEW}: read the span changes (piigate diff {pair}), then accept them "
             f"with: pytest gates -m snapshot{self.options} --snapshot-update"

@@ -8,13 +8,13 @@ from pathlib import Path
 from piigate.errors import InputError
 from piigate.gating import scored
 from piigate.gating.case import Case, Unjudgeable
+from piigate.gating.comparison import Comparison
 from piigate.gating.contract import Contract
 from piigate.gating.data import DataCases
 from piigate.gating.listing import pair_name
 from piigate.gating.snapshot import Review
-from piigate.gating.trial import Trial
 from piigate.progress import Progress
-from piigate.project import GoldSet, Project, sources
+from piigate.project import GoldSet, Project, predictors
 from piigate.project.manifest import SCORED, Stage
 
 Gate = tuple[str, str]  # a family's marker and its argument, as in floor("recall")
@@ -69,58 +69,64 @@ class Suite:
             return [Unjudgeable(id="project", stage=Stage.DATA, problem=str(error))]
 
     @property
-    def trials(self) -> list[Trial]:
+    def trials(self) -> list[Comparison]:
         """The named candidate, or else each line's champion as it now stands."""
         return self._entrants[0]
 
     @cached_property
-    def _entrants(self) -> tuple[list[Trial], list[Unjudgeable]]:
+    def _entrants(self) -> tuple[list[Comparison], list[Unjudgeable]]:
         """The trials, and the detectors for which there can be none."""
-        champions = [(c.name, c) for c in sources.champions(self.project).values()]
+        champions = [(c.name, c) for c in predictors.champions(self.project).values()]
         entrants = [(self.candidate, None)] if self.candidate else champions
         if self.baseline and not entrants:
             raise InputError("there is no champion to compare with --baseline; add --candidate")
         trials, problems = [], []
         for name, standing in entrants:
             try:
-                trials.append(self._trial(name, standing))
+                trials.append(self._comparison(name, standing))
             except InputError as error:
                 problems.append(Unjudgeable(id=name, stage=Stage.DATA, problem=str(error)))
         return trials, problems
 
-    def runs_live(self, trial: Trial) -> bool:
-        source = trial.candidate
-        return isinstance(source, sources.Cached) and (self.live or not source.detector.heavy)
+    def runs_live(self, comparison: Comparison) -> bool:
+        predictor = comparison.candidate
+        return isinstance(predictor, predictors.Cached) and (
+            self.live or not predictor.detector.heavy
+        )
 
-    def _trial(self, name: str, standing: sources.Champion | None) -> Trial:
+    def _comparison(self, name: str, standing: predictors.Champion | None) -> Comparison:
         project = self.project
-        candidate = sources.source(project, name)
+        candidate = predictors.load(project, name)
         line = standing.record.line if standing else project.criteria.line_of(name)
         if self.baseline:
-            baseline: sources.Source | None = sources.named_baseline(project, self.baseline)
+            baseline: predictors.Predictor | None = predictors.named_baseline(
+                project, self.baseline
+            )
         else:
-            baseline = standing or sources.line_baseline(project, line)
-        trial = Trial(project, line, candidate, baseline, standing, self.predict, self.show_text)
-        if not standing and not any(trial.at_hand(SCORED)):
-            absent = [r.gold.whereabouts for r in trial.results if r.gold.absent]
+            baseline = standing or predictors.line_baseline(project, line)
+        comparison = Comparison(
+            project, line, candidate, baseline, standing, self.predict, self.show_text
+        )
+        if not standing and not any(comparison.at_hand(SCORED)):
+            absent = [r.gold.whereabouts for r in comparison.results if r.gold.absent]
             raise InputError(f"no set can judge {name}: {[*absent, 'run piigate add'][0]}")
-        return trial
+        return comparison
 
     def _requires(self, gold: GoldSet) -> bool:
         return self.require_external or (self.live and not gold.entry.optional_in_ci)
 
     def _scored(self, gate: Gate) -> Iterator[Case]:
         stages, cases_on = scored.GATES[gate]
-        for trial in self.trials:
-            for result in trial.at_hand(stages):
+        for comparison in self.trials:
+            for result in comparison.at_hand(stages):
                 gold = result.gold
                 try:
                     yield from list(cases_on(result)) if result.rows else ()
                 except InputError as error:
                     yield Unjudgeable(
-                        id=f"{trial.candidate.name}-{gold.name}",
+                        id=f"{comparison.candidate.name}-{gold.name}",
                         stage=gold.entry.stage or Stage.DATA,
-                        trial=trial,
+                        comparison=comparison,
                         set=gold.name,
                         problem=str(error),
                     )
@@ -128,9 +134,9 @@ class Suite:
     @cached_property
     def _contracts(self) -> list[Contract]:
         return [
-            Contract(trial, trial.candidate, self.shared)
-            for trial in self.trials
-            if isinstance(trial.candidate, sources.Cached) and self.runs_live(trial)
+            Contract(comparison, comparison.candidate, self.shared)
+            for comparison in self.trials
+            if isinstance(comparison.candidate, predictors.Cached) and self.runs_live(comparison)
         ]
 
     def _contract(self, probes: list[str]) -> Iterator[Case]:
@@ -139,8 +145,11 @@ class Suite:
     def _reviews(self) -> Iterator[Case]:
         given = {"candidate": self.candidate, "baseline": self.baseline}
         options = "".join(f" --{option} {name}" for option, name in given.items() if name)
-        for trial in self.trials:
-            if trial.baseline:
+        for comparison in self.trials:
+            if comparison.baseline:
                 yield Review(
-                    id=pair_name(trial), stage=Stage.SNAPSHOT, trial=trial, options=options
+                    id=pair_name(comparison),
+                    stage=Stage.SNAPSHOT,
+                    comparison=comparison,
+                    options=options,
                 )

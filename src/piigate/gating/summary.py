@@ -8,14 +8,14 @@ from contextlib import suppress
 
 from piigate.errors import InputError
 from piigate.gating import scored
+from piigate.gating.comparison import Comparison, SetComparison
 from piigate.gating.listing import tally
 from piigate.gating.measures import workflow_ceiling
-from piigate.gating.outcomes import Outcome
+from piigate.gating.outcomes import GateOutcome
 from piigate.gating.snapshot import AWAITING_REVIEW
 from piigate.gating.suite import Suite
-from piigate.gating.trial import Result, Trial
 from piigate.project.manifest import COMPARED, SCORED, Stage
-from piigate.project.sources import Cached
+from piigate.project.predictors import Cached
 from piigate.scoring import Counts
 from piigate.scoring.counts import UNDEFINED, show
 from piigate.scoring.tables import table
@@ -25,16 +25,18 @@ SETS_PER_TABLE = 3
 DETAILED, LISTED = 4, 12  # failures shown with their spans, and shown at all
 
 
-def summarise(suite: Suite, outcomes: list[Outcome], *, ended: bool, failures: bool) -> str:
+def summarise(suite: Suite, outcomes: list[GateOutcome], *, ended: bool, failures: bool) -> str:
     """`ended` is false if the run was interrupted or selected no gate."""
     blocks: list[str] = []
     notes: list[str] = []
     with suppress(InputError):  # what is wrong with the project has failed a gate already
         notes += _project_notes(suite)
-        for trial in suite.trials:
-            judged = {o.set for o in outcomes if o.detector == trial.candidate.name}
-            blocks += _tables(trial, [r for r in trial.at_hand() if r.gold.name in judged])
-            notes += _trial_notes(suite, trial)
+        for comparison in suite.trials:
+            judged = {o.set for o in outcomes if o.detector == comparison.candidate.name}
+            blocks += _tables(
+                comparison, [r for r in comparison.at_hand() if r.gold.name in judged]
+            )
+            notes += _comparison_notes(suite, comparison)
     if failures:
         blocks.append("\n".join(_failures(outcomes)))
     verdict = _verdict(outcomes) if ended else "No verdict: no gate ran, or the run was cut short."
@@ -42,34 +44,38 @@ def summarise(suite: Suite, outcomes: list[Outcome], *, ended: bool, failures: b
     return "\n\n".join(filter(None, blocks))
 
 
-def _tables(trial: Trial, results: list[Result]) -> Iterator[str]:
+def _tables(comparison: Comparison, results: list[SetComparison]) -> Iterator[str]:
     columns, negatives = {}, []
     for result in results:
         with suppress(InputError):
             if result.gold.entry.stage in SCORED:
                 columns[result.gold.name] = _column(result)
             else:
-                counts = [result.scores(trial.candidate).untyped(g).fp for g in ("direct", "all")]
+                counts = [
+                    result.scores(comparison.candidate).untyped(g).fp for g in ("direct", "all")
+                ]
                 size = sum(len(document.text) for document in result.documents)
                 negatives.append([result.gold.name, *map(show, [size, *counts])])
     if columns:
-        change = " (change from the baseline)" if trial.baseline else ""
-        yield f"{trial.title}: TP/FP/FN{change}"
+        change = " (change from the baseline)" if comparison.baseline else ""
+        yield f"{comparison.title}: TP/FP/FN{change}"
     names = list(columns)
     for start in range(0, len(names), SETS_PER_TABLE):
         shown = names[start : start + SETS_PER_TABLE]
         rows = [[row, *(columns[name][row] for name in shown)] for row in columns[shown[0]]]
         yield table(["", *shown], [row for row in rows if any(row[1:])], left=1 + len(shown))
     if negatives:
-        yield table([f"{trial.candidate.name} on", "characters", "direct FP", "all FP"], negatives)
+        yield table(
+            [f"{comparison.candidate.name} on", "characters", "direct FP", "all FP"], negatives
+        )
 
 
-def _column(result: Result) -> dict[str, str]:
-    trial, criteria = result.trial, result.trial.project.criteria
-    scheme, scores, before = trial.project.scheme, result.scores(trial.candidate), None
-    if trial.baseline and result.gold.entry.stage in COMPARED:
+def _column(result: SetComparison) -> dict[str, str]:
+    comparison, criteria = result.comparison, result.comparison.project.criteria
+    scheme, scores, before = comparison.project.scheme, result.scores(comparison.candidate), None
+    if comparison.baseline and result.gold.entry.stage in COMPARED:
         with suppress(InputError):
-            before = result.scores(trial.baseline)
+            before = result.scores(comparison.baseline)
     column = {
         scope: _cell(scores.untyped(scope), before.untyped(scope) if before else None)
         if set(scheme.select(scope)) & set(result.gold.labels)
@@ -96,7 +102,7 @@ def _cell(now: Counts, before: Counts | None) -> str:
     return f"{cell} ({now.tp - before.tp:+}/{now.fp - before.fp:+}/{now.fn - before.fn:+})"
 
 
-def _failures(outcomes: list[Outcome]) -> Iterator[str]:
+def _failures(outcomes: list[GateOutcome]) -> Iterator[str]:
     """Each gate's first failure comes before any gate's second. Equal messages are merged."""
     failed = [outcome for outcome in outcomes if outcome.status == "failed"]
     turns: dict[str, Iterator[int]] = defaultdict(itertools.count)
@@ -123,38 +129,41 @@ def _project_notes(suite: Suite) -> Iterator[str]:
             )
 
 
-def _trial_notes(suite: Suite, trial: Trial) -> Iterator[str]:
-    name, record = trial.candidate.name, trial.standing.record if trial.standing else None
+def _comparison_notes(suite: Suite, comparison: Comparison) -> Iterator[str]:
+    name, record = (
+        comparison.candidate.name,
+        comparison.standing.record if comparison.standing else None,
+    )
     if record and record.span_changes:
         yield (
             f"{name} replaced {record.baseline} on {record.time[:10]}: "
             f"{tally(record.span_changes)} (gates/__snapshots__/{record.baseline}--{name}.txt)."
         )
-    if record and record.fingerprint != trial.candidate.fingerprint:
+    if record and record.fingerprint != comparison.candidate.fingerprint:
         yield f"{name} or the labels changed since promotion; `piigate promote {name}` records it."
-    if not isinstance(trial.candidate, Cached):
+    if not isinstance(comparison.candidate, Cached):
         yield f"{name} is a predictions file, so it has no contract."
-    elif not suite.runs_live(trial):
-        promoted = trial.project.ledger.champions.get(trial.line or "")
+    elif not suite.runs_live(comparison):
+        promoted = comparison.project.ledger.champions.get(comparison.line or "")
         passed = "the ledger has no live run of this version"
-        if promoted and trial.candidate.is_as_promoted(promoted):
+        if promoted and comparison.candidate.is_as_promoted(promoted):
             passed = f"it passed the contract when promoted, on {promoted.time[:10]}"
         yield f"{name} is heavy and was not rerun (use --live); {passed}."
-    baseline = trial.baseline
-    if baseline and (new := [x for x in trial.project.scheme.all if x not in baseline.labels]):
+    baseline = comparison.baseline
+    if baseline and (new := [x for x in comparison.project.scheme.all if x not in baseline.labels]):
         yield f"Floors only, as {baseline.name} cannot emit them: {', '.join(new)}."
-    for result in trial.at_hand():
+    for result in comparison.at_hand():
         gold = result.gold
         if added := len(gold.documents) - len(result.rows):
             documents = counted(added, "document")
             yield f"Added since {name}, to bind its successor: {documents} of {gold.name}."
         if result.rows and gold.entry.stage in SCORED:
-            select = trial.project.scheme.select
+            select = comparison.project.scheme.select
             if unheld := [s for s in scored.floors(result) if not result.holds(select(s))]:
                 yield f"No floor on {gold.name}, which holds none, for: {', '.join(unheld)}."
 
 
-def _stages(outcomes: list[Outcome]) -> str:
+def _stages(outcomes: list[GateOutcome]) -> str:
     rows = []
     detectors = sorted({o.detector for o in outcomes if o.detector}) or [""]
     for stage in Stage:
@@ -164,7 +173,7 @@ def _stages(outcomes: list[Outcome]) -> str:
     return table(["stage", *(d or "verdict" for d in detectors)], rows, left=1 + len(detectors))
 
 
-def _stage(outcomes: list[Outcome]) -> str:
+def _stage(outcomes: list[GateOutcome]) -> str:
     counts = Counter(outcome.status for outcome in outcomes)
     skipped = f", {counts['skipped']} not checked" if counts["skipped"] else ""
     if any(outcome.awaits_review for outcome in outcomes):
@@ -174,7 +183,7 @@ def _stage(outcomes: list[Outcome]) -> str:
     return f"{counts['passed']} passed{skipped}" if outcomes else UNDEFINED
 
 
-def _verdict(outcomes: list[Outcome]) -> str:
+def _verdict(outcomes: list[GateOutcome]) -> str:
     failed = [outcome for outcome in outcomes if outcome.status == "failed"]
     if not failed:
         judged = "" if any(o.detector for o in outcomes) else "; no detector was judged"

@@ -7,14 +7,14 @@ from msgspec import field
 
 from piigate.errors import InputError
 from piigate.labels import DIRECT, QUASI, LabelScheme
-from piigate.project.schema import Amount, Count, Name, Share, Table, read_toml, unusable
+from piigate.project.schema import Amount, Count, Name, Share, StrictStruct, read_toml, unusable
 from piigate.scoring import Costs
 
 VERSION = 1
 NO_BASELINE = "none"
 
 
-class Labels(Table, frozen=True):
+class Labels(StrictStruct, frozen=True):
     direct: tuple[Name, ...] = DIRECT
     quasi: tuple[Name, ...] = QUASI
     groups: dict[Name, tuple[str, ...]] = field(default_factory=dict)
@@ -24,7 +24,7 @@ class Labels(Table, frozen=True):
         return LabelScheme(self.direct, self.quasi, self.groups)
 
 
-class Line(Table, frozen=True):
+class Line(StrictStruct, frozen=True):
     baseline: Name
     detectors: tuple[str, ...] = ()  # name patterns; a line with none takes all other detectors
 
@@ -32,13 +32,15 @@ class Line(Table, frozen=True):
         return any(fnmatchcase(detector, pattern) for pattern in self.detectors)
 
 
-class Floor(Table, frozen=True, omit_defaults=True):  # so that an unused option is not a term
+class Floor(
+    StrictStruct, frozen=True, omit_defaults=True
+):  # so that an unused option is not a term
     recall: Share
     precision: Share
     lower_bound: bool = False  # judge the interval's lower end instead of the figure
 
 
-class Floors(Table, frozen=True):
+class Floors(StrictStruct, frozen=True):
     direct: Floor = Floor(recall=0.90, precision=0.85)
     quasi: Floor = Floor(recall=0.75, precision=0.75)
     character_recall: Share = 0.90
@@ -46,24 +48,24 @@ class Floors(Table, frozen=True):
     sets: dict[str, dict[str, Floor]] = field(default_factory=dict)
 
 
-class Budget(Table, frozen=True):
+class Budget(StrictStruct, frozen=True):
     misses: Count = 0
     false_positives: Count = 0
 
 
-class Regression(Table, frozen=True):
+class Regression(StrictStruct, frozen=True):
     budgets: dict[str, Budget] = field(default_factory=dict)
     leak_rate: Share = 0.0
     exposed_characters: Count = 0
     over_redaction: Share = 0.0
 
 
-class Leak(Table, frozen=True):
+class Leak(StrictStruct, frozen=True):
     rate: Share = 0.25
     over_redaction: Share = 0.07
 
 
-class Workflow(Table, frozen=True):
+class Workflow(StrictStruct, frozen=True):
     sets: tuple[str, ...] = ()
     work_saved: Share = 0.50
     rho: Share = 0.10
@@ -76,18 +78,18 @@ class Workflow(Table, frozen=True):
         return Costs(**self.costs)
 
 
-class Negatives(Table, frozen=True):
+class Negatives(StrictStruct, frozen=True):
     per_10k: Amount = 5.0
     sets: dict[str, Amount] = field(default_factory=dict)
 
 
-class Contract(Table, frozen=True):
+class Contract(StrictStruct, frozen=True):
     tolerance: Share = 0.0
     characters: Count = 100_000
     heavy_characters: Count = 15_000
 
 
-class Criteria(Table, frozen=True):
+class Criteria(StrictStruct, frozen=True):
     version: int
     lines: dict[Name, Line]
     iou: Share = 0.5

@@ -9,7 +9,7 @@ import tomli_w
 
 from piigate.files import write_text
 from piigate.gold import View
-from piigate.project.schema import Count, Name, Table, read_toml
+from piigate.project.schema import Count, Name, StrictStruct, read_toml
 
 VERSION = 1
 HEADER = "# Written by `piigate add`. To drop a set, delete its tables and run `piigate amend`.\n\n"
@@ -38,7 +38,7 @@ COMPARED = (Stage.REGRESSION, Stage.OTHER_DOMAINS)  # stages that compare with a
 SCORED = (Stage.VALIDATION, *COMPARED)  # stages whose sets hold positives
 
 
-class Entry(Table, frozen=True, omit_defaults=True, kw_only=True):
+class Entry(StrictStruct, frozen=True, omit_defaults=True, kw_only=True):
     path: str  # under the project if shareable, else under the external folder
     partition: Partition
     role: Role = "gold"
@@ -91,7 +91,7 @@ class Entry(Table, frozen=True, omit_defaults=True, kw_only=True):
         )
 
 
-class Manifest(Table, frozen=True):
+class Manifest(StrictStruct, frozen=True):
     version: int
     sets: dict[Name, Entry] = msgspec.field(default_factory=dict)
 

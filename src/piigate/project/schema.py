@@ -22,7 +22,7 @@ Amount = Annotated[float, msgspec.Meta(ge=0)]
 T = TypeVar("T")
 
 
-class Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class StrictStruct(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """An unknown key is an error, so that a misspelt threshold cannot be silently dropped."""
 
 

@@ -15,7 +15,7 @@ from piigate.detection import Detector
 from piigate.errors import InputError
 from piigate.gating.promotion import Verdict, judge
 from piigate.progress import Progress, silent
-from piigate.project import GoldSet, Project, registry, sources, terms
+from piigate.project import GoldSet, Project, predictors, registry, terms
 from piigate.project.schema import check_name
 from piigate.repair.judging import Fault
 from piigate.repair.loop import Attempt, Loop
@@ -104,16 +104,16 @@ def _base(project: Project, request: Request, line: str) -> Detector:
     kept |= {other.baseline for other in project.criteria.lines.values()}
     if request.name.lower() in {name.lower() for name in (*kept, request.base) if name}:
         raise InputError(f"a repair may not replace {request.name}. Give the candidate a new name.")
-    base = sources.source(project, request.base) if request.base else None
+    base = predictors.load(project, request.base) if request.base else None
     if base and (other := project.criteria.line_of(base.name)) != line:
         raise InputError(
             f"{base.name} is on line {other}, but the name {request.name} is on line {line}. "
             "Choose a name that fits the line's `detectors` in gates/criteria.toml."
         )
-    if not (base := base or sources.line_baseline(project, line)):
+    if not (base := base or predictors.line_baseline(project, line)):
         raise InputError(f"line {line} has no champion. Name the detector to repair with --from.")
-    now = sources.source(project, base.name)
-    if not isinstance(now, sources.Cached):
+    now = predictors.load(project, base.name)
+    if not isinstance(now, predictors.Cached):
         raise InputError(f"{base.name} is a predictions file, which cannot be trained")
     return now.detector
 

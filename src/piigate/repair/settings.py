@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from piigate.project.schema import Count, Table
+from piigate.project.schema import Count, StrictStruct
 
 Weight = Annotated[float, Meta(ge=0, le=1e6)]
 Several = Annotated[int, Meta(ge=1)]
 
 
-class Settings(Table, frozen=True, kw_only=True):
+class Settings(StrictStruct, frozen=True, kw_only=True):
     seed: Count = 0
     steps: Several = 150  # of the first round; a residual round takes a third as many
     rounds: Count = 4  # residual ones, at most

@@ -12,8 +12,8 @@ from piigate import analysis
 from piigate.analysis.figures import stack
 from piigate.errors import InputError
 from piigate.gating import scored
-from piigate.gating.trial import Result, Trial
-from piigate.project import GoldSet, Project, sources
+from piigate.gating.comparison import Comparison, SetComparison
+from piigate.project import GoldSet, Project, predictors
 from piigate.project.manifest import SCORED, Stage
 from piigate.report import inputs, verdicts
 from piigate.report.verdicts import Entrant, Verdict
@@ -38,14 +38,14 @@ class Evidence:
         return sorted({file.stem for file in files}, key=_natural)
 
     @cached_property
-    def sources(self) -> dict[str, sources.Source]:
+    def sources(self) -> dict[str, predictors.Predictor]:
         """The detectors that have predictions. Hashing the others' weights could take long."""
         project, found = self.project, {}
         for name in self.detectors:
             places = (project.predictions / name, project.detectors / f"{name}.jsonl")
             if any(place.exists() for place in places):
                 with suppress(InputError):
-                    found[name] = sources.source(project, name)
+                    found[name] = predictors.load(project, name)
         return found
 
     def sets(self, *stages: Stage) -> list[GoldSet]:
@@ -61,7 +61,7 @@ class Evidence:
             self._scores[key] = None
             if source := self.sources.get(detector):
                 with suppress(InputError):
-                    result = Result(Trial(self.project, None, source, None), gold)
+                    result = SetComparison(Comparison(self.project, None, source, None), gold)
                     self._scores[key] = result.scores(source)
         return self._scores[key]
 
@@ -72,20 +72,20 @@ class Evidence:
             (result.gold.name, source.name): scores
             for entrant in self.entrants
             for result, rival, own in self.pairs(entrant)
-            for source, scores in ((entrant.rival, rival), (result.trial.candidate, own))
+            for source, scores in ((entrant.rival, rival), (result.comparison.candidate, own))
             if source
-            and not isinstance(source, sources.Champion)
+            and not isinstance(source, predictors.Champion)
             and len(result.rows) == result.gold.entry.documents
         }
 
     def measured(self, gold: GoldSet) -> dict[str, Scores]:
         return {name: scores for name in self.sources if (scores := self.scores(gold, name))}
 
-    def pairs(self, entrant: Entrant) -> Iterator[tuple[Result, Scores | None, Scores]]:
+    def pairs(self, entrant: Entrant) -> Iterator[tuple[SetComparison, Scores | None, Scores]]:
         """On each set, its rival's scores if there are any, and its own."""
-        for result in entrant.trial.at_hand() if entrant.trial else ():
+        for result in entrant.comparison.at_hand() if entrant.comparison else ():
             with suppress(InputError):
-                own, rival = result.scores(result.trial.candidate), None
+                own, rival = result.scores(result.comparison.candidate), None
                 with suppress(InputError):
                     rival = result.scores(entrant.rival) if entrant.rival else None
                 yield result, rival, own

@@ -8,7 +8,7 @@ from piigate.analysis.figures import FIGURES
 from piigate.errors import InputError, check_version, located
 from piigate.files import read_text
 from piigate.project import Project
-from piigate.project.schema import Amount, Share, Table, read_toml
+from piigate.project.schema import Amount, Share, StrictStruct, read_toml
 
 VERSION = 1
 SPEED, PUBLISHED = "reports/speed.json", "reports/published.toml"
@@ -29,7 +29,7 @@ class Speed(msgspec.Struct):
     not_measured: dict[str, str] = msgspec.field(default_factory=dict)
 
 
-class Row(Table, frozen=True, kw_only=True):
+class Row(StrictStruct, frozen=True, kw_only=True):
     figures: tuple[str, ...]
     published: dict[str, str]  # by detector, as printed
     labels: str | tuple[str, ...] = "direct"
@@ -43,17 +43,17 @@ class Row(Table, frozen=True, kw_only=True):
             raise ValueError(f"figures must be among {', '.join([*FIGURES, COUNTS])}")
 
 
-class Comparison(Table, frozen=True, kw_only=True):
+class PublishedTable(StrictStruct, frozen=True, kw_only=True):
     title: Words
     set: str
     rows: tuple[Row, ...]
     note: Words = ""
 
 
-class Published(Table, frozen=True, kw_only=True):
+class Published(StrictStruct, frozen=True, kw_only=True):
     version: int
     credit: Words
-    tables: tuple[Comparison, ...]
+    tables: tuple[PublishedTable, ...]
 
 
 def read_speed(project: Project) -> Speed | None:

@@ -159,10 +159,10 @@ class Report:
         }
 
     def _verdict(self, verdict: Verdict) -> dict[str, Any]:
-        project, trial = self.evidence.project, verdict.entrant.trial
+        project, comparison = self.evidence.project, verdict.entrant.comparison
         return {
             "detector": verdict.entrant.name,
-            "baseline": trial.baseline.name if trial and trial.baseline else None,
+            "baseline": comparison.baseline.name if comparison and comparison.baseline else None,
             "status": verdict.status,
             "stages": {str(stage): verdict.counts(stage) for stage in Stage},
             "failures": [

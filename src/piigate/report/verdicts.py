@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Literal
 
 from piigate.errors import InputError
-from piigate.gating.outcomes import Outcome
+from piigate.gating.comparison import Comparison
+from piigate.gating.outcomes import GateOutcome
 from piigate.gating.runner import not_run, run_gates
 from piigate.gating.suite import Suite
-from piigate.gating.trial import Trial
-from piigate.project import Project, sources
+from piigate.project import Project, predictors
 from piigate.project.criteria import NO_BASELINE
 from piigate.project.ledger import Attempt, Promotion, Refusal
 from piigate.project.manifest import Stage
@@ -26,7 +26,7 @@ class Entrant:
     suite: Suite  # without a candidate, if this is a champion as it now stands
 
     @property
-    def trial(self) -> Trial | None:
+    def comparison(self) -> Comparison | None:
         """None if it cannot be judged."""
         try:
             return next((t for t in self.suite.trials if t.candidate.name == self.name), None)
@@ -39,31 +39,34 @@ class Entrant:
         for event in reversed(self.suite.project.ledger.events):
             if isinstance(event, Attempt) and event.detector == self.name:
                 try:
-                    if self.trial and self.trial.candidate.fingerprint == event.fingerprint:
+                    if (
+                        self.comparison
+                        and self.comparison.candidate.fingerprint == event.fingerprint
+                    ):
                         return event
                 except InputError:
                     break
         return None
 
     @cached_property
-    def rival(self) -> sources.Source | None:
+    def rival(self) -> predictors.Predictor | None:
         """The baseline; but an unchanged champion is shown against the detector it replaced."""
-        baseline = self.trial.baseline if self.trial else None
+        baseline = self.comparison.baseline if self.comparison else None
         if baseline is None or baseline.name != self.name:
             return baseline
-        if not isinstance(baseline, sources.Champion):
+        if not isinstance(baseline, predictors.Champion):
             return None
         if not self.is_champion:
             return baseline
         with suppress(InputError):
             if (replaced := baseline.record.baseline) and replaced != self.name:
-                return sources.source(self.suite.project, replaced)
+                return predictors.load(self.suite.project, replaced)
         return None
 
     @property
     def bypassed(self) -> str | None:
         """The line's own baseline, if the report was asked to compare with another."""
-        project, line = self.suite.project, self.trial and self.trial.line
+        project, line = self.suite.project, self.comparison and self.comparison.line
         if not (self.suite.baseline and line):
             return None
         champion = project.ledger.champions.get(line)
@@ -80,16 +83,18 @@ class Entrant:
 @dataclass(frozen=True, eq=False)
 class Verdict:
     entrant: Entrant
-    outcomes: list[Outcome]
+    outcomes: list[GateOutcome]
 
     @cached_property
-    def faults(self) -> list[Outcome]:
+    def faults(self) -> list[GateOutcome]:
         """In the funnel's order. The contract needs a live run, so the ledger speaks for it."""
         failed = [outcome for outcome in self.outcomes if outcome.status == "failed"]
         attempt = self.entrant.attempt
         if isinstance(attempt, Refusal) and attempt.stage == Stage.CONTRACT:
             failed += [
-                Outcome(gate="contract", case="", stage=attempt.stage, status="failed", message=m)
+                GateOutcome(
+                    gate="contract", case="", stage=attempt.stage, status="failed", message=m
+                )
                 for m in attempt.reasons
             ]
         return sorted(failed, key=lambda outcome: outcome.stage)
@@ -125,12 +130,12 @@ def entrants(
     baseline is one only if it is named.
     """
     for name in filter(None, (*candidates, baseline)):
-        sources.named_baseline(project, name)  # refuses an unknown name
+        predictors.named_baseline(project, name)  # refuses an unknown name
     champions = Suite(project=project, baseline=baseline)
     standing: list[str] = []
     if not candidates:
         attempts = [event for event in project.ledger.events if isinstance(event, Attempt)]
-        names = [champion.name for champion in sources.champions(project).values()]
+        names = [champion.name for champion in predictors.champions(project).values()]
         changed = [name for name in names if _has_changed(Entrant(name, champions))]
         standing = [name for name in names if name not in changed]
         last = {attempt.line: attempt.detector for attempt in attempts}.values()
@@ -150,19 +155,19 @@ def entrants(
 def _has_changed(champion: Entrant) -> bool:
     """Then `promote` would judge it on the sets added since, too."""
     with suppress(InputError):
-        if (trial := champion.trial) and trial.standing:
-            return trial.candidate.fingerprint != trial.standing.fingerprint
+        if (comparison := champion.comparison) and comparison.standing:
+            return comparison.candidate.fingerprint != comparison.standing.fingerprint
     return False
 
 
-def run(suite: Suite) -> list[Outcome]:
+def run(suite: Suite) -> list[GateOutcome]:
     """Every gate that needs no live detector."""
     baseline = ["--baseline", suite.baseline] if suite.baseline else []
     options = ["--tb=no", "-m", "not contract", *baseline]
     return run_gates(suite.project.root, suite.candidate, "--outcomes", *options)[0]
 
 
-def verdict(entrant: Entrant, outcomes: list[Outcome]) -> Verdict:
+def verdict(entrant: Entrant, outcomes: list[GateOutcome]) -> Verdict:
     """`outcomes` may hold those of other champions."""
     own = [outcome for outcome in outcomes if outcome.detector in (None, entrant.name)]
     if all(outcome.status != "failed" or outcome.awaits_review for outcome in own):

@@ -7,7 +7,7 @@ from msgspec import Meta, ValidationError, convert, field
 
 from piigate.compact.model import Shape
 from piigate.labels import LABELS
-from piigate.project.schema import Amount, Count, Name, Share, Table, read_toml, unusable
+from piigate.project.schema import Amount, Count, Name, Share, StrictStruct, read_toml, unusable
 
 VERSION = 1
 
@@ -16,7 +16,7 @@ Positive = Annotated[float, Meta(gt=0)]
 _ONLY_FOR = {"compact": {"dropout", "shape", "mine"}, "opf": {"base", "rank", "tokens", "full"}}
 
 
-class Settings(Table, frozen=True, kw_only=True):
+class Settings(StrictStruct, frozen=True, kw_only=True):
     """The defaults suit continuing from a compact model. `read_recipe` fills in OPF's."""
 
     labels: tuple[Name, ...] = LABELS
@@ -43,7 +43,7 @@ class Settings(Table, frozen=True, kw_only=True):
             raise ValueError(f"`bias` names {min(unknown)!r}, which is not among the labels")
 
 
-class Ingredient(Table, frozen=True, kw_only=True):
+class Ingredient(StrictStruct, frozen=True, kw_only=True):
     """A registered set, or a published corpus in the external folder."""
 
     set: Name | None = None
@@ -74,7 +74,7 @@ class Ingredient(Table, frozen=True, kw_only=True):
         return self.set or self.external or ""
 
 
-class Recipe(Table, frozen=True, kw_only=True):
+class Recipe(StrictStruct, frozen=True, kw_only=True):
     version: int
     name: Name
     model: Literal["compact", "opf"] = "compact"

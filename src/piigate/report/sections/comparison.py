@@ -52,7 +52,7 @@ def _members(evidence: Evidence, line: str) -> list[str]:
     project = evidence.project
     declared, champion = project.criteria.lines[line], project.ledger.champions.get(line)
     tried = {e.detector for e in project.ledger.events if isinstance(e, Attempt) and e.line == line}
-    tried |= {e.name for e in evidence.entrants if e.trial and e.trial.line == line}
+    tried |= {e.name for e in evidence.entrants if e.comparison and e.comparison.line == line}
     names = [n for n in evidence.sources if n in {*tried, declared.baseline} or declared.claims(n)]
     return sorted(names, key=lambda name: champion is not None and name == champion.detector)
 

@@ -7,7 +7,7 @@ import msgspec
 from piigate.analysis.figures import tally
 from piigate.report.blocks import Block, Cell, Group, Table, Text
 from piigate.report.evidence import Evidence
-from piigate.report.inputs import COUNTS, Comparison, Row
+from piigate.report.inputs import COUNTS, PublishedTable, Row
 from piigate.report.wording import Say, count, number
 from piigate.scoring import Scores
 from piigate.scoring.counts import UNDEFINED
@@ -21,7 +21,7 @@ def section(evidence: Evidence, say: Say) -> Group:
     return Group("section", say("Published figures"), blocks)
 
 
-def _table(evidence: Evidence, table: Comparison, say: Say) -> Table:
+def _table(evidence: Evidence, table: PublishedTable, say: Say) -> Table:
     gold = evidence.project.sets.get(table.set)
     names = list(dict.fromkeys(name for row in table.rows for name in row.published))
     rows = []

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from piigate.gating.outcomes import Outcome
+from piigate.gating.outcomes import GateOutcome
 from piigate.gating.runner import reason
 from piigate.project.manifest import Stage
-from piigate.project.sources import Cached, Champion
+from piigate.project.predictors import Cached, Champion
 from piigate.report.blocks import Block, Cell, Funnel, Group, Table, Text, Tone
 from piigate.report.evidence import Evidence
 from piigate.report.verdicts import Status, Verdict
@@ -120,11 +120,11 @@ def _reasons(
         yield Group("fold", title, [Table("", headers, rows)], page_only=True)
 
 
-def _problem(fault: Outcome) -> str:
+def _problem(fault: GateOutcome) -> str:
     return PROBLEMS.get(fault.gate.partition(" ")[0], UNJUDGED)
 
 
-def _reason(fault: Outcome, floors: dict[Any, Any], say: Say) -> list[Cell]:
+def _reason(fault: GateOutcome, floors: dict[Any, Any], say: Say) -> list[Cell]:
     assert fault.compared is not None
     value, operator, bound = fault.compared
     family, _, figure = fault.gate.partition(" ")
@@ -151,16 +151,16 @@ def _reason(fault: Outcome, floors: dict[Any, Any], say: Say) -> list[Cell]:
 
 
 def _stage(verdict: Verdict, stage: Stage, say: Say) -> Cell:
-    counts, trial = verdict.counts(stage), verdict.entrant.trial
+    counts, comparison = verdict.counts(stage), verdict.entrant.comparison
     if any(fault.awaits_review for fault in verdict.faults if fault.stage == stage):
         return Cell(say("awaiting review"), tone="warn")
-    absent = [r for r in trial.results if r.gold.absent] if trial else []
+    absent = [r for r in comparison.results if r.gold.absent] if comparison else []
     unchecked = counts["skipped"] or any(r.gold.entry.stage == stage for r in absent)
     note = say("some not checked") if unchecked else ""
     if counts["failed"]:
         values = {"failed": counts["failed"], "gates": counts.total()}
         return Cell(say("{failed} of {gates} failed", **values), note, "bad")
-    if stage == Stage.CONTRACT and trial and isinstance(trial.candidate, Cached):
+    if stage == Stage.CONTRACT and comparison and isinstance(comparison.candidate, Cached):
         if day := verdict.contract_passed:
             return Cell(say("passed"), say("live, on {day}", day=day), "good")
         return Cell(say("runs in promote"), tone="muted")
@@ -171,15 +171,15 @@ def _stage(verdict: Verdict, stage: Stage, say: Say) -> Cell:
 
 def _notes(verdict: Verdict, floors: dict[Any, Any], say: Say) -> Iterator[str]:
     entrant = verdict.entrant
-    if trial := entrant.trial:
-        if trial.baseline is None:
+    if comparison := entrant.comparison:
+        if comparison.baseline is None:
             yield say(
-                "Line {line} has no baseline, so no regression gate applies.", line=trial.line
+                "Line {line} has no baseline, so no regression gate applies.", line=comparison.line
             )
-        elif isinstance(trial.baseline, Champion) and trial.baseline.name == entrant.name:
+        elif isinstance(comparison.baseline, Champion) and comparison.baseline.name == entrant.name:
             yield say("Judged against its own predictions, as frozen when it was promoted.")
         else:
-            yield say("Judged against {baseline}.", baseline=trial.baseline.name)
+            yield say("Judged against {baseline}.", baseline=comparison.baseline.name)
     if bypassed := entrant.bypassed:
         yield say("Not judged against {baseline}, as `piigate promote` would.", baseline=bypassed)
     own = [row for row in floors.values() if row.detector == entrant.name]

@@ -26,7 +26,7 @@ FIRST_BATCH, HEAVY_BATCH = 500, 20_000
 PENDING = "pending"  # marks what an interrupted promotion left behind
 
 
-class Source(Protocol):
+class Predictor(Protocol):
     name: str
 
     @property
@@ -43,7 +43,7 @@ class Source(Protocol):
         """Predict what is missing, and return how many texts that was."""
 
 
-def source(project: Project, name: str) -> Source:
+def load(project: Project, name: str) -> Predictor:
     """A detector as it now stands."""
     check_name(name)
     if (project.detectors / f"{name}.py").is_file():
@@ -63,20 +63,20 @@ def champions(project: Project) -> dict[str, "Champion"]:
     return {n: Champion(project, records[n]) for n in project.criteria.lines if n in records}
 
 
-def named_baseline(project: Project, name: str) -> Source:
+def named_baseline(project: Project, name: str) -> Predictor:
     """As a baseline, a champion is what it was when promoted."""
-    return next((c for c in champions(project).values() if c.name == name), None) or source(
+    return next((c for c in champions(project).values() if c.name == name), None) or load(
         project, name
     )
 
 
-def line_baseline(project: Project, line: str) -> Source | None:
+def line_baseline(project: Project, line: str) -> Predictor | None:
     """A line's champion, else its starting baseline."""
     if champion := champions(project).get(line):
         return champion
     name = project.criteria.lines[line].baseline
     with located(f"the baseline of line {line}"):
-        return None if name == NO_BASELINE else source(project, name)
+        return None if name == NO_BASELINE else load(project, name)
 
 
 class Cached:
@@ -202,7 +202,7 @@ class Champion:
         known = self._known(gold)
         if known.keys() >= set(gold.keys):
             return 0
-        now = source(self.project, self.name)
+        now = load(self.project, self.name)
         if isinstance(now, Cached) and not now.is_as_promoted(self.record):
             return 0
         count = now.fill(gold, progress)

@@ -9,23 +9,23 @@ from piigate.errors import InputError
 from piigate.progress import Progress
 from piigate.project import GoldSet, Project
 from piigate.project.manifest import Stage
-from piigate.project.sources import Champion, Source
+from piigate.project.predictors import Champion, Predictor
 from piigate.scoring import Scores, score
 from piigate.spans import Document, Span
 
 
 @dataclass(eq=False, repr=False)
-class Trial:
+class Comparison:
     project: Project
     line: str | None
-    candidate: Source
-    baseline: Source | None
+    candidate: Predictor
+    baseline: Predictor | None
     standing: Champion | None = None  # judge only on the documents that this champion froze
     predict: Progress | None = None  # predict what is missing when it is first needed
     show_text: bool = False
 
     def __repr__(self) -> str:
-        return f"<Trial of {self.title}>"
+        return f"<Comparison of {self.title}>"
 
     @property
     def title(self) -> str:
@@ -43,31 +43,31 @@ class Trial:
         return (new.name, new.fingerprint) == (old.name, old.fingerprint)
 
     @cached_property
-    def results(self) -> list["Result"]:
+    def results(self) -> list["SetComparison"]:
         """One for each set of the line, whether or not it is at hand."""
-        return [Result(self, gold) for gold in self.project.judging(self.line)]
+        return [SetComparison(self, gold) for gold in self.project.judging(self.line)]
 
-    def at_hand(self, stages: Sequence[Stage] = tuple(Stage)) -> Iterator["Result"]:
+    def at_hand(self, stages: Sequence[Stage] = tuple(Stage)) -> Iterator["SetComparison"]:
         return (r for r in self.results if r.gold.entry.stage in stages and not r.gold.absent)
 
 
 @dataclass(eq=False, repr=False)
-class Result:
-    """A trial on one set."""
+class SetComparison:
+    """A comparison on one set."""
 
-    trial: Trial
+    comparison: Comparison
     gold: GoldSet
-    _scores: dict[Source, Scores | str] = field(default_factory=dict)
+    _scores: dict[Predictor, Scores | str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
-        return f"<{self.trial.title} on {self.gold.name}>"
+        return f"<{self.comparison.title} on {self.gold.name}>"
 
     @cached_property
     def rows(self) -> Sequence[int]:
         """The documents that bind the candidate."""
-        if self.trial.standing is None:
+        if self.comparison.standing is None:
             return range(len(self.gold.documents))
-        frozen = self.trial.standing.frozen(self.gold)
+        frozen = self.comparison.standing.frozen(self.gold)
         return [row for row, key in enumerate(self.gold.keys) if key in frozen]
 
     @cached_property
@@ -87,28 +87,28 @@ class Result:
 
     @property
     def show_text(self) -> bool:
-        return self.trial.show_text or self.gold.entry.shareable
+        return self.comparison.show_text or self.gold.entry.shareable
 
-    def scores(self, source: Source) -> Scores:
+    def scores(self, predictor: Predictor) -> Scores:
         """Scored once. So is a failure, which would otherwise recur in every gate of the set."""
-        if source not in self._scores:
+        if predictor not in self._scores:
             try:
-                self._scores[source] = self._score(source)
+                self._scores[predictor] = self._score(predictor)
             except InputError as error:
-                self._scores[source] = str(error)
-        if isinstance(scores := self._scores[source], str):
+                self._scores[predictor] = str(error)
+        if isinstance(scores := self._scores[predictor], str):
             raise InputError(scores)
         return scores
 
-    def predictions(self, source: Source, rows: Sequence[int]) -> list[Sequence[Span]]:
-        if self.trial.predict:
-            source.fill(self.gold, self.trial.predict)
-        return source.predictions(self.gold, rows)
+    def predictions(self, predictor: Predictor, rows: Sequence[int]) -> list[Sequence[Span]]:
+        if self.comparison.predict:
+            predictor.fill(self.gold, self.comparison.predict)
+        return predictor.predictions(self.gold, rows)
 
-    def _score(self, source: Source) -> Scores:
-        predictions = self.predictions(source, self.rows)
+    def _score(self, predictor: Predictor) -> Scores:
+        predictions = self.predictions(predictor, self.rows)
         if self.gold.entry.labels:
             labels = self.gold.labels
             predictions = [[s for s in spans if s.label in labels] for spans in predictions]
-        project = self.trial.project
+        project = self.comparison.project
         return score(self.documents, predictions, labels=project.scheme, iou=project.criteria.iou)
