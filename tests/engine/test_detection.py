@@ -72,7 +72,7 @@ def test_the_fingerprint_follows_code_weights_and_settings_but_not_line_ends(wri
         lambda: monkeypatch.setenv("X", "1"),
     ):
         change()
-        seen.append(load_detector(path).fingerprint)
+        seen.append(load_detector(path, reload=True).fingerprint)
     assert len(set(seen)) == 4
 
 

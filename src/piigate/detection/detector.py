@@ -3,36 +3,53 @@
 import inspect
 import os
 import traceback
-from collections.abc import Collection, Iterator, Sequence, Set
+from collections.abc import AsyncIterable, Awaitable, Collection, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from piigate.detection.results import spans_in
 from piigate.errors import InputError
 from piigate.hashing import hash_file, hash_value
-from piigate.spans import POSITION, Span, as_span
+from piigate.labels import DROP, KNOWN_LABELS, OTHERS
+from piigate.spans import POSITION, Span
 
 DEBUG = "PIIGATE_DEBUG"
 
 
 class Detector:
-    """Wraps a module with `detect` and, optionally, `LABELS`, `HEAVY`, `FILES` and `SETTINGS`."""
+    """A detector, ready to be called on a list of texts. `load_detector` makes one.
 
-    def __init__(self, name: str, module: ModuleType) -> None:
+    Args:
+        name: What messages call it.
+        module: Has `detect` and, optionally, `LABELS`, `RENAME`, `HEAVY`, `FILES` and `SETTINGS`.
+        code: The source files that count in the fingerprint (default: the module's own).
+
+    Attributes:
+        labels: Those that it can emit, after `RENAME`, or None if it does not declare them.
+        heavy: Whether it is too slow or large to rerun in plain gates.
+    """
+
+    def __init__(self, name: str, module: ModuleType, *, code: Sequence[Path] | None = None):
         self.name = name
         self.module = module
         self.path = Path(module.__file__ or name)
+        self._code = [self.path] if code is None else list(code)
         if not callable(getattr(module, "detect", None)):
             raise InputError(f"{self.path} must define a function detect(texts)")
         for constant in ("LABELS", "FILES"):
             value = getattr(module, constant, ())
             if isinstance(value, str) or not isinstance(value, Collection):
                 raise InputError(f"{self.path}: {constant} must be a list")
-        labels = getattr(module, "LABELS", None)
-        if isinstance(labels, Set):  # whose order, and so the fingerprint, differs in each process
-            labels = sorted(labels)
-        self.labels: tuple[str, ...] | None = None if labels is None else tuple(labels)
+        if not all(isinstance(file, str | os.PathLike) for file in getattr(module, "FILES", ())):
+            raise InputError(f"{self.path}: FILES must be a list of paths")
+        self._rename: Mapping[str, str] = getattr(module, "RENAME", {})
+        if not isinstance(self._rename, Mapping) or not all(
+            isinstance(label, str) for label in self._rename.values()
+        ):
+            raise InputError(f'{self.path}: RENAME must be a dict, such as {{"PER": "PERSON"}}')
+        self.labels = self._declared_labels()
         self.heavy = bool(getattr(module, "HEAVY", False))
         self._takes_captions = "captions" in inspect.signature(module.detect).parameters
 
@@ -42,7 +59,11 @@ class Detector:
     def __call__(
         self, texts: Sequence[str], captions: Sequence[str] | None = None
     ) -> list[list[Span]]:
-        """Each text's spans, in order of position."""
+        """Each text's spans, in order of position. `captions` has a column heading for each text.
+
+        Raises:
+            InputError: The detector failed, or returned something other than spans in the text.
+        """
         if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
             raise InputError("a detector takes a list of strings")
         if captions is not None and (isinstance(captions, str) or len(captions) != len(texts)):
@@ -59,10 +80,11 @@ class Detector:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes when the detector's file, `FILES`, `SETTINGS` or `LABELS` do."""
+        """Changes with the detector's code, `FILES`, `SETTINGS`, `LABELS` or `RENAME`."""
         try:
-            contents = [hash_file(file) for file in self._files()]
-            return hash_value([contents, getattr(self.module, "SETTINGS", {}), self.labels])[:16]
+            contents = [hash_file(file) for file in self.files()]
+            parts = [contents, getattr(self.module, "SETTINGS", {}), self.labels]
+            return hash_value([*parts, dict(self._rename)] if self._rename else parts)[:16]
         except OSError as error:
             raise InputError(
                 f"{self.path}: FILES names {error.filename}: {error.strerror}"
@@ -70,8 +92,32 @@ class Detector:
         except TypeError as error:
             raise InputError(f"{self.path}: SETTINGS must hold JSON values ({error})") from None
 
-    def _files(self) -> Iterator[Path]:
-        yield self.path
+    def files(self) -> list[Path]:
+        """Those that count in the fingerprint. A module that `FILES` names counts once."""
+        own_file, imported = self._code[:1], self._code[1:]
+        named = list(self._named_files())
+        if imported:
+            listed = {file.resolve() for file in named}
+            imported = [file for file in imported if file.resolve() not in listed]
+        return [*own_file, *named, *imported]
+
+    def _declared_labels(self) -> tuple[str, ...] | None:
+        labels = getattr(self.module, "LABELS", None)
+        if labels is None:
+            return None
+        if isinstance(labels, Set):  # whose order, and so the fingerprint, differs in each process
+            labels = sorted(labels)
+        if not self._rename:
+            return tuple(labels)
+        return tuple(x for x in dict.fromkeys(map(self._renamed, labels)) if x != DROP)
+
+    def _renamed(self, label: str) -> str:
+        if label in self._rename:
+            return self._rename[label]
+        is_known = label in KNOWN_LABELS or label in self._rename.values()
+        return label if is_known else self._rename.get(OTHERS, label)
+
+    def _named_files(self) -> Iterator[Path]:
         for entry in getattr(self.module, "FILES", ()):
             path = self.path.parent / entry
             if not path.is_dir():
@@ -81,10 +127,16 @@ class Detector:
                 if not any(part.startswith((".", "__pycache__")) for part in parts):
                     yield path.joinpath(*parts)
 
-    def _run(self, texts: list[str], captions: list[str]) -> list[list[Any]]:
+    def _run(self, texts: list[str], captions: list[str]) -> list[Any]:
         options = {"captions": captions} if self._takes_captions else {}
         try:
-            return [list(spans) for spans in self.module.detect(texts, **options)]
+            results = self.module.detect(texts, **options)
+            if isinstance(results, Awaitable | AsyncIterable):
+                from piigate.detection.awaiting import resolved
+
+                results = resolved(results)
+            # A generator runs the detector's own code, so it is drained here.
+            return [list(r) if isinstance(r, Iterator) else r for r in results]
         except (InputError, KeyboardInterrupt):
             raise
         except BaseException as error:  # a Rust library's panic is no Exception, and quotes text
@@ -109,8 +161,11 @@ class Detector:
             return raised
         return f"{raised}. Its message may quote a document; set {DEBUG}=1 to see it."
 
-    def _checked(self, items: list[Any], text: str) -> list[Span]:
-        spans = [as_span(item, len(text)) for item in items]
+    def _checked(self, result: Any, text: str) -> list[Span]:
+        spans = spans_in(result, text)
+        if self._rename:
+            renamed = (span._replace(label=self._renamed(span.label)) for span in spans)
+            spans = [span for span in renamed if span.label != DROP]
         if self.labels is not None and any(span.label not in self.labels for span in spans):
             raise ValueError("a span's label is not in its LABELS")
         return sorted(spans, key=POSITION)
