@@ -57,7 +57,7 @@ def spoilt(**fields):
         (spoilt(spans={"髙橋": [[2, 4]]}), "unknown label at 2-4"),
         (spoilt(spans=[[2, 4, "ID"], [0, 3, "AGE"]]), "gold spans overlap"),
         (spoilt(spans=[GOOD["spans"][0] | {"text": "橋様"}]), "code points"),
-        (spoilt(spans=None, entities=[]), 'no "spans" field'),
+        (spoilt(spans=None, found=[]), 'no "spans" field'),
         (spoilt(text=None), '"text" is missing'),
         (spoilt(piigate_version=2), "Upgrade piigate"),
     ],

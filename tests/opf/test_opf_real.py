@@ -9,7 +9,7 @@ import torch
 import transformers
 
 from piigate import load_detector, read_gold, score
-from piigate.gold.reading import View
+from piigate.gold import View
 from piigate.opf import tokenizer
 from piigate.opf.checkpoint import find_checkpoint
 from piigate.opf.tagger import Tagger

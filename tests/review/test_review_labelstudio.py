@@ -40,6 +40,13 @@ def test_only_submitted_tasks_count(desk, project):
     assert "nothing in it is checked" in desk.run("add", tasks.path, "--name", "x", status=2)
 
 
+def test_annotations_copied_from_predictions_are_not_checked(desk):
+    tasks = desk.review(desk.texts("佐藤", "二"), name="tasks.json")
+    tasks.submit(tasks.task_with("佐藤"), parent_prediction=1, lead_time=None)
+    tasks.submit(tasks.task_with("二"), parent_prediction=2, lead_time=1.5)
+    assert [document.text for document in read_gold(tasks.export())] == ["二"]
+
+
 def test_disagreeing_annotations_need_a_ground_truth(desk):
     tasks = desk.review(desk.texts("梶さん"), name="tasks.json")
     (task,) = tasks.tasks
@@ -75,10 +82,9 @@ def test_a_project_that_piigate_did_not_start_is_gold_but_no_sample(desk):
 @pytest.mark.parametrize(
     ("contents", "advice"),
     [
-        ('[{"text": "梶", "label": []}]', "not JSON-MIN"),
-        ('[{"id": "a", "text": "梶", "spans": []}]', "save it as JSON Lines"),
+        ('[{"data": {"text": "梶"}, "annotations": 1}]', "not an array of Label Studio tasks"),
         ('[{"data": {"text": "梶', "cut short"),
-        ("[1]", "not an array of Label Studio tasks"),
+        ("[1]", "must be a JSON object"),
     ],
 )
 def test_another_kind_of_json_is_refused(desk, contents, advice):

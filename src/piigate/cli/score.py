@@ -15,7 +15,7 @@ from piigate.scoring.counts import show
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("gold", type=Path, help="JSON Lines, inline markup (.txt) or a folder")
+    parser.add_argument("gold", type=Path, help="a file in any gold format, or a folder")
     parser.add_argument("predictions", type=Path, help="from piigate detect, opf eval or the like")
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
     parser.add_argument(

@@ -8,10 +8,11 @@ from typing import Any
 import orjson
 
 from piigate.errors import InputError, check_version
-from piigate.files import read_lines
+from piigate.files import TextFile, read_lines
 from piigate.spans import Span, as_span
 
 VERSION = 1
+LARGEST_WHOLE_FILE = 1 << 29  # bytes
 SPAN_FIELDS = ("predicted_spans", "spans", "label")
 
 Record = dict[str, Any]
@@ -34,6 +35,13 @@ def read_records(path: Path, encoding: str | None = None) -> Iterator[tuple[int,
         if "piigate_version" in record:
             check_version(record["piigate_version"], VERSION, f"{path}, line {number}")
         yield number, record
+
+
+def read_whole(path: Path, encoding: str | None = None) -> str:
+    """The text of a file that cannot be streamed, line ends untouched."""
+    if path.is_file() and path.stat().st_size > LARGEST_WHOLE_FILE:
+        raise InputError(f"{path} is larger than {LARGEST_WHOLE_FILE >> 20} MB; split it")
+    return "".join(text for _, text in TextFile(path, encoding))
 
 
 def dump_line(record: Mapping[str, Any]) -> bytes:
@@ -107,10 +115,18 @@ def quotations(record: Record) -> set[str]:
     return {value.strip() for item in items for value in item.values() if isinstance(value, str)}
 
 
+def has_spans_in_label(record: Record) -> bool:
+    """`opf` may write an empty "spans" beside a full "label". A list of class names is not one."""
+    if record.get("spans") not in ([], {}):
+        return False
+    label = record.get("label")
+    return isinstance(label, list) and any(isinstance(item, dict | list) for item in label)
+
+
 def _written_spans(record: Record) -> Any:
     for key in SPAN_FIELDS:
         if (found := record.get(key)) is not None:
-            return found
+            return record["label"] if key == "spans" and has_spans_in_label(record) else found
     return None
 
 

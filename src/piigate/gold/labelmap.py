@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from piigate import opf
-from piigate.labels import DROP, LABELS, OTHERS
+from piigate.labels import DROP, KNOWN_LABELS, LABELS, OTHERS
 from piigate.spans import POSITION, Span
 
 UNSCORED = "unscored"  # a prediction there is neither right nor wrong
@@ -25,12 +25,13 @@ def map_labels(
 ) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
     """The spans to score and the regions to leave unscored, each in order.
 
-    With `known` as None, every label is accepted. No error quotes a label found in `text`.
+    With `known` as None, every label is accepted, and `*` spares piigate's own labels and those
+    that the map leads to. No error quotes a label found in `text`.
     """
     scored, unscored = [], []
     for span in spans:
         label = label_map.get(span.label)
-        if label is None and known is not None and span.label in known:
+        if label is None and _is_known(span.label, label_map, known):
             label = span.label
         label = label or BUILT_IN.get(span.label) or label_map.get(OTHERS, span.label)
         if label == DROP:
@@ -46,3 +47,9 @@ def map_labels(
                 "Map it with --map LABEL=OURS, or --map LABEL=drop."
             )
     return tuple(sorted(scored, key=POSITION)), tuple(sorted(unscored, key=POSITION))
+
+
+def _is_known(label: str, label_map: Mapping[str, str], known: Collection[str] | None) -> bool:
+    if known is None:
+        return label in KNOWN_LABELS or label in label_map.values()
+    return label in known

@@ -7,7 +7,7 @@ from pathlib import Path
 from piigate.errors import InputError
 from piigate.gold import jsonl
 from piigate.gold.labelmap import for_predictions, map_labels
-from piigate.gold.reading import WHOLE_FILE, View
+from piigate.gold.view import WHOLE_FILE, View
 from piigate.hashing import short_hash
 from piigate.labels import LABELS
 from piigate.spans import Document, Span

@@ -1,72 +1,55 @@
-"""Gold sets: a JSON Lines file, a markup file, a folder of them, or a finished review."""
+"""Reading a gold set, in any format, as checked documents."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from piigate.errors import InputError
-from piigate.files import TextFile, read_text
-from piigate.gold import jsonl, pii300k
+from piigate.gold import jsonl
+from piigate.gold.formats import REVIEWS, format_of, gold_files
 from piigate.gold.labelmap import map_labels
-from piigate.gold.markup import parse_markup
+from piigate.gold.view import View
 from piigate.labels import LABELS
-from piigate.spans import Document, Span
-
-SUFFIXES = (".jsonl", ".txt")
-OWN_FIELDS = {"id", "text", "domain", "caption", "unscored", "piigate_version", *jsonl.SPAN_FIELDS}
-
-
-@dataclass(frozen=True, kw_only=True)
-class View:
-    """How to read a file as it is: which records to take, and what its labels mean."""
-
-    label_map: Mapping[str, str] = field(default_factory=dict)
-    where: Mapping[str, str] = field(default_factory=dict)  # {"info.split": "test"}
-    lines: tuple[int, int] | None = None  # first and last, counted from 1
-    skip: Collection[str] = ()  # ids to leave out
-    encoding: str | None = None
-    unlabelled: bool = False  # a record needs no field for spans
-
-    def takes(self, line: int, record: jsonl.Record) -> bool:
-        if self.lines and not self.lines[0] <= line <= self.lines[1]:
-            return False
-        if self.skip and str(record.get("id")) in self.skip:
-            return False
-        return not self.where or all(
-            str(jsonl.lookup(record, key)) == value for key, value in self.where.items()
-        )
-
-
-WHOLE_FILE = View()
+from piigate.spans import Document
 
 
 def read_gold(
-    path: Path | str, *, labels: Collection[str] | None = LABELS, view: View = WHOLE_FILE
+    path: Path | str,
+    *,
+    labels: Collection[str] | None = LABELS,
+    label_map: Mapping[str, str] | None = None,
+    where: Mapping[str, object] | None = None,
+    encoding: str | None = None,
+    view: View | None = None,
 ) -> Iterator[Document]:
-    """Stream checked documents. With `labels` as None, every label is accepted.
+    """Stream the checked documents of a file or folder, in any format of docs/gold.md.
 
-    A `.txt` file is inline markup, a review sheet or Label Studio export gives its checked rows,
-    and any other file is JSON Lines. A document without an id is named after its line.
-    Fields that piigate does not know are kept in `Document.meta`.
+    A document without an id is named after its line. Fields that piigate does not know are kept
+    in `Document.meta`.
+
+    Args:
+        path: The file or folder.
+        labels: The labels that the gold may hold, or None for any.
+        label_map: From its labels to yours, "drop" or "unscored". The key "*" stands for every
+            label that is neither mapped nor known.
+        where: Take only the records with these values, as in `{"info.split": "test"}`.
+        encoding: Of text without a BOM (default: UTF-8 or Shift_JIS, detected).
+        view: The three options above and more, as a project stores them. Give it or them.
+
+    Raises:
+        InputError: While iterating. It names the file, the line and the cause, and quotes no text.
     """
-    path = Path(path)
-    seen: dict[str, tuple[Path, int]] = {}
-    for file in _files(path):
-        prefix = "" if file == path else f"{file.relative_to(path).as_posix()}:"
-        reader = _markup if file.suffix.lower() == ".txt" else _records
-        for line, document in (_reviewed if is_review(file, view.encoding) else reader)(file, view):
-            try:
-                document = _checked(document, document.id or f"{prefix}{line}", view, labels)
-                first = seen.setdefault(document.id, (file, line))
-                if first != (file, line):
-                    raise ValueError(
-                        f"duplicate id {document.id!r}, first used in {first[0].name}, "
-                        f"line {first[1]}"
-                    )
-            except ValueError as error:
-                raise InputError(f"{file}, line {line}: {error}") from None
-            yield document
+    if isinstance(labels, str):
+        raise InputError(f"labels must be a list, such as [{labels!r}]")
+    if view is None:
+        wanted = {key: str(value) for key, value in (where or {}).items()}
+        view = View(label_map=label_map or {}, where=wanted, encoding=encoding)
+        return _in_python_terms(_documents(Path(path), labels, view))
+    if label_map or where or encoding:
+        raise InputError("give either view, or label_map, where and encoding")
+    return _documents(Path(path), labels, view)
 
 
 def gold_record(document: Document) -> jsonl.Record:
@@ -86,70 +69,45 @@ def gold_record(document: Document) -> jsonl.Record:
 
 
 def is_review(file: Path, encoding: str | None = None) -> bool:
-    """A review sheet, or a Label Studio export: one JSON array, where JSON Lines has objects."""
-    if file.suffix.lower() != ".json" or not file.is_file():
-        return file.suffix.lower() == ".xlsx" and not file.is_dir()
-    pieces = (text.lstrip() for _, text in TextFile(file, encoding))
-    return next(filter(None, pieces), "").startswith("[")
+    """Whether it is a review sheet or a Label Studio export, which may hold unchecked rows."""
+    return file.is_file() and format_of(file, encoding) in REVIEWS
 
 
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    names = sorted(file.relative_to(path).parts for file in path.rglob("*") if file.is_file())
-    files = [path.joinpath(*name) for name in names if not any(p[0] == "." for p in name)]
-    return [file for file in files if file.suffix.lower() in SUFFIXES]
+def _in_python_terms(documents: Iterator[Document]) -> Iterator[Document]:
+    """The readers' advice names a command's flags. A caller in Python has arguments instead."""
+    try:
+        yield from documents
+    except InputError as error:
+        message = re.sub(r"--encoding '?([\w-]+)'?", r'encoding="\1"', str(error))
+        message = re.sub(r"--map (\w+)=([\w-]+)", r'label_map={"\1": "\2"}', message)
+        raise InputError(message.replace("} label_map={", ", ")) from None
 
 
-def _markup(file: Path, view: View) -> Iterator[tuple[int, Document]]:
-    for line, document in parse_markup(read_text(file, view.encoding), str(file)):
-        if view.takes(line, {"id": document.id, "domain": document.domain}):
-            yield line, document
-
-
-def _reviewed(file: Path, view: View) -> Iterator[tuple[int, Document]]:
-    from piigate.gold.reviews.reading import gold_documents, read_review
-
-    review = read_review(file, view.encoding)
-    if not review.answers:
-        raise InputError(f"{file}: nothing in it is checked yet, and unchecked rows are not gold")
-    for number, document in enumerate(gold_documents(review), 1):
-        if view.takes(number, {"id": document.id, "caption": document.caption, **document.meta}):
-            yield number, document
-
-
-def _records(file: Path, view: View) -> Iterator[tuple[int, Document]]:
-    for line, record in jsonl.read_records(file, view.encoding):
-        if view.takes(line, record):
+def _documents(path: Path, labels: Collection[str] | None, view: View) -> Iterator[Document]:
+    seen: dict[str, tuple[Path, str, int]] = {}
+    for file in gold_files(path) if path.is_dir() else [path]:
+        prefix = "" if file == path else f"{file.relative_to(path).as_posix()}:"
+        form = format_of(file, view.encoding)
+        for number, document in form.read(file, view):
+            if not (form.selects or view.takes(number, _fields(document))):
+                continue
+            name = document.id or str(number)
+            if form.has_local_ids or not document.id:
+                name = prefix + name
             try:
-                document = _document(record, view)
+                document = _checked(document, name, view, labels)
+                first = seen.setdefault(name, (file, form.unit, number))
+                if first != (file, form.unit, number):
+                    place = f"{first[0].name}, {first[1]} {first[2]}"
+                    raise ValueError(f"duplicate id {name!r}, first used in {place}")
             except ValueError as error:
-                raise InputError(f"{file}, line {line}: {error}") from None
-            yield line, document
+                raise InputError(f"{file}, {form.unit} {number}: {error}") from None
+            yield document
 
 
-def _document(record: jsonl.Record, view: View) -> Document:
-    if pii300k.is_record(record):
-        record = pii300k.convert(record, kept=view.label_map)
-    text, caption = jsonl.text_fields(record)
-    if "predicted_spans" in record:
-        raise ValueError("this is a predictions file, not gold")
-    spans = jsonl.spans_field(record, text)
-    if spans is None and not view.unlabelled:
-        raise ValueError('no "spans" field; a document with no entity has "spans": []')
-    name, domain = jsonl.name_field(record, "id"), jsonl.name_field(record, "domain")
-    unscored: list[Span] | None = None
-    if "unscored" in record:
-        unscored = jsonl.spans_field({"spans": record["unscored"]}, text)
-    return Document(
-        "" if name is None else str(name),
-        text,
-        tuple(spans or ()),
-        None if domain is None else str(domain),
-        caption,
-        {key: value for key, value in record.items() if key not in OWN_FIELDS},
-        tuple(unscored or ()),
-    )
+def _fields(document: Document) -> jsonl.Record:
+    own = {"id": document.id, "domain": document.domain, "caption": document.caption}
+    return {**own, **document.meta}
 
 
 def _checked(document: Document, name: str, view: View, labels: Collection[str] | None) -> Document:

@@ -13,7 +13,7 @@ from piigate.errors import InputError, located
 from piigate.files import atomic_write, write_text
 from piigate.gating.amendment import amend
 from piigate.gold import View, read_gold
-from piigate.gold.reading import WHOLE_FILE
+from piigate.gold.view import WHOLE_FILE
 from piigate.labels import LABELS, QUASI, LabelScheme
 from piigate.progress import Progress, silent, tracked
 from piigate.project.criteria import Labels, Workflow

@@ -3,6 +3,7 @@
 Its offsets count code points, as ours do, and it ends a span before `end`.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
@@ -13,7 +14,7 @@ from xml.sax.saxutils import quoteattr
 import msgspec
 
 from piigate.errors import InputError, located
-from piigate.files import TextFile
+from piigate.gold.jsonl import read_whole
 from piigate.gold.reviews import items as stored
 from piigate.gold.reviews.items import Answer, Field, Item, Key, Review, Sample
 from piigate.label_guide import guide_to
@@ -21,7 +22,9 @@ from piigate.spans import Span, as_span, union
 
 # A project shows only the version that it first imported, so this never varies.
 MODEL_VERSION = "piigate"
-LARGEST_EXPORT = 1 << 29  # bytes
+# Regions of other kinds of text, whose offsets do not count the characters of one string.
+_UNREADABLE = ("hypertextlabels", "paragraphlabels")
+_MIN_FIELDS = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
 _HEADER = "隠すべき語すべてに印を付け、誤った印は消してください。終えたら Submit を押します。"
 
 
@@ -42,6 +45,13 @@ class _Annotation(msgspec.Struct):
     bulk_created: bool | None = False  # accepted without being opened
     ground_truth: bool = False
     lead_time: float | None = None  # seconds
+    parent_prediction: int | None = None
+
+    @property
+    def is_checked(self) -> bool:
+        """ "Create Annotations From Predictions" leaves a parent, and no time spent."""
+        is_copied = self.parent_prediction is not None and self.lead_time is None
+        return not (self.was_cancelled or self.bulk_created or is_copied)
 
 
 class _Task(msgspec.Struct):
@@ -91,37 +101,29 @@ def _task(sample: Sample, item: Item) -> dict[str, Any]:
         }
         for number, (start, end, label) in enumerate(item.key.found)
     ]
-    predictions = [{"model_version": MODEL_VERSION, "result": regions}] * item.key.assisted
+    prediction = {"model_version": MODEL_VERSION, "result": regions}
+    predictions = [prediction] if item.key.assisted else []
     return {"data": {"text": text, "piigate": key}, "predictions": predictions}
 
 
 def read_tasks(path: Path, encoding: str | None = None) -> list[Reviewed]:
-    if path.is_file() and path.stat().st_size > LARGEST_EXPORT:
-        raise InputError(f"{path} is larger than {LARGEST_EXPORT >> 20} MB; export fewer tasks")
-    contents = "".join(text for _, text in TextFile(path, encoding))
-    try:
-        exported = msgspec.json.decode(contents, type=list[_Task])
-    except msgspec.ValidationError as error:
-        raise InputError(
-            f"{path} is JSON, but not an array of Label Studio tasks ({error}). If it is an array "
-            "of gold records, save it as JSON Lines, with one record on each line. From Label "
-            "Studio, export as JSON, not JSON-MIN."
-        ) from None
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path}: broken JSON ({error}); it may be cut short") from None
+    exported = _decoded(path, encoding)
+    with located(path):
+        text_key = _text_key(exported)
     merged: dict[str, Reviewed] = {}  # tasks that were imported twice are one item
     for number, task in enumerate(exported, 1):
         name = number if task.id is None else task.id
         with located(f"{path}, task {name}"):
-            sample, item = _item(task, str(name))
+            sample, item = _item(task, str(name), text_key)
             reviewed = merged.setdefault(item.key.id, Reviewed(f"task {name}", sample))
             if reviewed.sample != sample:
                 raise InputError(f"its text is also in {reviewed.place}, of another sample")
             for annotation in task.annotations:
-                if not (annotation.was_cancelled or annotation.bulk_created):
+                if annotation.is_checked:
                     spans = union(list(_spans(annotation.result or [], item.shown)))
                     reviewed.answers.append(Answer(item, spans, annotation.lead_time))
-                    reviewed.starred += reviewed.answers[-1:] * annotation.ground_truth
+                    if annotation.ground_truth:
+                        reviewed.starred.append(reviewed.answers[-1])
     return list(merged.values())
 
 
@@ -144,10 +146,71 @@ def read_export(path: Path, encoding: str | None = None) -> Review:
     return Review(sample, answers, total - len(answers), places)
 
 
-def _item(task: _Task, name: str) -> tuple[Sample | None, Item]:
-    text = task.data.get("text")
+def _decoded(path: Path, encoding: str | None) -> list[_Task]:
+    try:
+        records = msgspec.json.decode(read_whole(path, encoding), type=list[dict[str, Any]])
+        full = [_from_json_min(r) if "annotation_id" in r else r for r in records]
+        return msgspec.convert(full, list[_Task])
+    except msgspec.ValidationError as error:
+        raise InputError(
+            f"{path} is JSON, but not an array of Label Studio tasks ({error})"
+        ) from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path}: broken JSON ({error}); it may be cut short") from None
+
+
+def _from_json_min(record: dict[str, Any]) -> dict[str, Any]:
+    """JSON-MIN has a record for each annotation, with the task's data and each control's values."""
+    regions = [
+        {"type": kind, "value": value}
+        for values in record.values()
+        if isinstance(values, list)
+        for value in values
+        if isinstance(value, dict)
+        for kind in ("labels", *_UNREADABLE)
+        if kind in value
+    ]
+    data = {key: value for key, value in record.items() if key not in _MIN_FIELDS}
+    lead_time = record.get("lead_time") or None
+    if "piigate" in data and lead_time is None:  # the form does not show whether it was opened
+        return {"id": record.get("id"), "data": data}
+    annotation = {"result": regions, "lead_time": lead_time}
+    return {"id": record.get("id"), "data": data, "annotations": [annotation]}
+
+
+def _text_key(exported: Sequence[_Task]) -> str:
+    """The field that was annotated, which each project names for itself and no export states.
+
+    It is the one in which the marked words stand at their offsets.
+    """
+    votes: Counter[str] = Counter()
+    for task in exported:
+        if "piigate" in task.data:
+            return "text"
+        values = [region.value for a in task.annotations for region in a.result or ()]
+        for key, text in task.data.items():
+            if isinstance(text, str):
+                votes[key] += sum(_stands_in(value, text) for value in values)
+    most = max(votes.values(), default=0)
+    best = [key for key in votes if votes[key] == most] or ["text"]
+    if "text" in best:
+        return "text"
+    if len(best) > 1:
+        raise InputError(f'any of {", ".join(best)} may hold the text; rename that field "text"')
+    return best[0]
+
+
+def _stands_in(value: dict[str, Any], text: str) -> bool:
+    match value:
+        case {"start": int(start), "end": int(end), "text": str(marked)}:
+            return _words(text[start:end]) == _words(marked)
+    return False
+
+
+def _item(task: _Task, name: str, text_key: str) -> tuple[Sample | None, Item]:
+    text = task.data.get(text_key)
     if not isinstance(text, str):
-        raise InputError('its data has no "text"')
+        raise InputError(f'its data has no "{text_key}"')
     if "piigate" not in task.data:
         return None, Item(Key(id=name, fields=(Field(0, 0, len(text)),)), text)
     key = stored.unseal(str(task.data["piigate"]), TaskKey)
@@ -159,6 +222,8 @@ def _item(task: _Task, name: str) -> tuple[Sample | None, Item]:
 
 def _spans(regions: Sequence[_Region], text: str) -> Iterator[Span]:
     for region in regions:
+        if region.type in _UNREADABLE:
+            raise InputError(f"it has {region.type}; only labels on a <Text> can be read")
         if region.type != "labels":
             continue
         value, labels = region.value, region.value.get("labels")

@@ -8,6 +8,7 @@ from piigate.errors import InputError
 from piigate.gold.reviews.items import Review
 from piigate.gold.reviews.labelstudio import read_export
 from piigate.gold.reviews.sheet import read_sheet
+from piigate.gold.view import View
 from piigate.spans import Document
 
 
@@ -18,6 +19,13 @@ def read_review(path: Path, encoding: str | None = None) -> Review:
             ".xlsx, or Label Studio's export as .json."
         )
     return read_sheet(path) if path.suffix.lower() == ".xlsx" else read_export(path, encoding)
+
+
+def read(file: Path, view: View) -> Iterator[tuple[int, Document]]:
+    review = read_review(file, view.encoding)
+    if not review.answers:
+        raise InputError(f"{file}: nothing in it is checked yet, and unchecked rows are not gold")
+    return enumerate(gold_documents(review), 1)
 
 
 def gold_documents(review: Review) -> Iterator[Document]:
