@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from piigate import Span, load_detector
-from piigate.gating.contract import UNUSUAL
+from piigate.gating.contract_texts import UNUSUAL
 from piigate.pieces import in_pieces, pieces
 
 DETECTORS = Path(__file__).parents[2] / "detectors"
