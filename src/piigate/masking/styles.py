@@ -1,22 +1,19 @@
 """What stands in place of a hidden value."""
 
-import hmac
 import os
 import re
 from collections import defaultdict
 
 from piigate.errors import InputError
+from piigate.masking import keyed
 from piigate.masking.generalizing import GENERALIZERS
 from piigate.text import dates
 from piigate.text.folding import fold
-from piigate.text.words import identity
 
 STYLES = ("tag", "number", "fill", "pseudonym")
 FILL = "***"
 KEY_VARIABLE = "PIIGATE_KEY"
 _SHORTEST_KEY = 16  # bytes
-_PSEUDONYM_BYTES = 8
-_MOST_WEEKS = 52  # whole weeks, so that the weekdays in the text stay true
 _SAFE_FILL = re.compile(r"[^-=+@＝＋－＠\s'\"\x00-\x1f][^\x00-\x1f]*")
 
 
@@ -52,22 +49,16 @@ class Style:
         if self.shift_dates and label == "DATE":
             if person is None:
                 return tag
-            return dates.shifted(fold(value).text.strip(), self._offset(person)) or tag
+            days = keyed.date_offset(self._key, person)
+            return dates.shifted(fold(value).text.strip(), days) or tag
         if self.generalize and label in GENERALIZERS:
             return GENERALIZERS[label](fold(value).text.strip()) or tag
         if self.name == "number":
             numbers = self._numbers[label]
-            return f"[{label}_{numbers.setdefault(identity(value), len(numbers) + 1)}]"
+            return f"[{label}_{numbers.setdefault(keyed.identity(value), len(numbers) + 1)}]"
         if self.name == "pseudonym":
-            return f"[{label}_{self._digest('pseudonym', value)[:_PSEUDONYM_BYTES].hex()}]"
+            return f"[{label}_{keyed.pseudonym(self._key, value)}]"
         return self.fill if self.name == "fill" else tag
-
-    def _offset(self, person: str) -> int:
-        weeks = int.from_bytes(self._digest("shift", person)) % (2 * _MOST_WEEKS) - _MOST_WEEKS
-        return 7 * (weeks if weeks < 0 else weeks + 1)
-
-    def _digest(self, purpose: str, value: str) -> bytes:
-        return hmac.digest(self._key, f"{purpose}:{identity(value)}".encode(), "sha256")
 
 
 def _checked(key: str | bytes | None) -> bytes:

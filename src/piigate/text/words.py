@@ -5,7 +5,7 @@ import string
 import threading
 from typing import NamedTuple
 
-from piigate.text.folding import Folded, fold
+from piigate.text.folding import Folded
 
 _LONGEST = 200  # characters; names and addresses are shorter
 _KATAKANA = "".join(map(chr, range(ord("ァ"), ord("ヶ") + 1)))
@@ -13,8 +13,6 @@ _HIRAGANA = "".join(map(chr, range(ord("ぁ"), ord("ゖ") + 1)))
 _SAME = str.maketrans(
     _HIRAGANA + string.ascii_uppercase + "髙﨑", _KATAKANA + string.ascii_lowercase + "高崎"
 )
-_SPACES = re.compile(r"[\s・]+")
-_PHONE = re.compile(r"\(?0(?:[-ー()]?[0-9]){9,10}")
 _RUN = re.compile("[0-9]{2}|[A-Za-z]{2}")
 _local = threading.local()
 
@@ -44,9 +42,3 @@ def cuts_a_run(folded: str, start: int, end: int) -> bool:
 def spelling(folded: Folded) -> str:
     """The folded text without differences of case or kana, at the same offsets."""
     return folded.text.translate(_SAME)
-
-
-def identity(value: str) -> str:
-    """The same for 山田 太郎 and 山田太郎, or 090-1234-5678 and ０９０１２３４５６７８."""
-    plain = _SPACES.sub("", spelling(fold(value)))
-    return re.sub("[-ー()]", "", plain) if _PHONE.fullmatch(plain) else plain
