@@ -54,6 +54,7 @@ def test_half_of_each_phone_number(bench, workers):
     assert run.failed_gates == {
         "test_character_recall",
         "test_exposed_characters_are_no_more",
+        "test_no_direct_identifier_is_lost",
         REVIEW,
     }
 

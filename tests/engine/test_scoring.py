@@ -172,7 +172,11 @@ def test_bad_spans_are_refused(gold, predicted, cause):
         ([(0, 3, "ID")], [(0, 4, "ID")], [("moved boundary",)]),
         ([(0, 9, "ID")], [(0, 4, "ID")], [("gained", "moved boundary")]),
         ([(0, 4, "ID")], [(0, 4, "PHONE")], [("lost", "changed label")]),
-        ([(0, 4, "ID"), (0, 3, "ID")], [(0, 3, "ID")], [("mended false positive",)]),
+        ([(0, 4, "ID"), (0, 3, "ID")], [(0, 4, "ID")], [("mended false positive",)]),
+        ([(0, 4, "ID"), (0, 3, "ID")], [(0, 3, "ID")], [("lost",)]),  # the last letter is readable
+        ([(0, 4, "ID")], [(0, 3, "ID")], [("lost", "moved boundary")]),
+        ([(0, 4, "PHONE")], [], [("lost",)]),
+        ([(0, 4, "DATE")], [], [("lost",)]),
     ],
 )
 def test_kinds_of_change(before, after, kinds):
@@ -196,4 +200,28 @@ def test_changes_lead_from_the_baseline_to_the_candidate(rows):
         assert Counter(c.before for c in own if c.before) == before - after
         assert Counter(c.after for c in own if c.after) == after - before
     kinds = Counter(kind for change in changes for kind in change.kinds)
-    assert kinds["gained"] - kinds["lost"] == new.typed().tp - old.typed().tp
+    lost = [(change.document, span) for change in changes for span in change.lost]
+    assert Counter(lost) == Counter(new.lost_since(old, "all"))
+    assert kinds["gained"] - len(lost) <= new.typed().tp - old.typed().tp <= kinds["gained"]
+
+
+@quick
+@given(st.text("a1-", min_size=LENGTH, max_size=LENGTH), disjoint(), overlapping, overlapping)
+def test_exposure_and_loss_follow_their_definitions(text, gold, before, after):
+    documents = [Document("0", "x"), Document("a", text, tuple(gold))]
+    old, new = (score(documents, [[], spans]) for spans in (before, after))
+
+    def readable(span, predictions):
+        hidden = {n for p in predictions if p.label != "URL" for n in range(p.start, p.end)}
+        return {n for n in range(span.start, span.end) if text[n] != "-"} - hidden
+
+    def newly_missed(selection):
+        return {f.span for f in set(new.misses(selection)) - set(old.misses(selection))}
+
+    direct = [span for span in gold if span.label in DIRECT]
+    exposed = [span for span in direct if readable(span, after)]
+    assert [finding.span for finding in new.readable()] == exposed
+    assert new.exposed_documents == Ratio(int(bool(exposed)), int(bool(direct)))
+    lost = {span for span in direct if readable(span, after) - readable(span, before)}
+    lost = lost.union(*map(newly_missed, ["direct", *SOME]))
+    assert {finding.span for finding in new.lost_since(old, "all")} == lost

@@ -10,7 +10,7 @@ from piigate.spans import Document, Span
 
 SHOWN = 5  # culprits in a failure message
 LONGEST_QUOTE = 40
-WORDS = {">=": "at least", "<=": "at most", "==": "exactly"}
+WORDS = {">=": "at least", "<=": "at most", "==": "exactly", ">": "over", "<": "under"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,7 +23,8 @@ class Figure:
     culprits: Callable[[], Iterable[str]] = tuple
     detail: str = ""
     advice: str = ""
-    slack: float = 0  # a budget, when this is a baseline's figure
+    slack: float = 0  # added to the value wherever it is compared, as a baseline's budget is
+    budgeted: int = 0  # how much of a count is allowed, and so is not compared
 
     def __repr__(self) -> str:
         return f"<{self.owner}: {self.name} {show(self.value)}>"
@@ -33,6 +34,18 @@ class Figure:
 
     def __sub__(self, amount: float) -> "Figure":
         return self + -amount
+
+    __radd__ = __add__
+
+    def __gt__(self, other: "Figure | float") -> bool:
+        return self._holds(operator.gt, other)
+
+    def __lt__(self, other: "Figure | float") -> bool:
+        return self._holds(operator.lt, other)
+
+    def __bool__(self) -> bool:
+        """As for a number, so that `assert figure` cannot pass by default."""
+        return self.value is not None and bool(self.limit)
 
     def __ge__(self, other: "Figure | float") -> bool:
         return self._holds(operator.ge, other)
@@ -45,8 +58,8 @@ class Figure:
 
     @property
     def limit(self) -> float:
-        """As a baseline's figure, the bound that it sets."""
-        return (self.value or 0) + self.slack
+        """The number that is compared. As a baseline's figure, the bound that it sets."""
+        return (self.value or 0) + self.slack - self.budgeted
 
     def explain(self, op: str, bound: "Figure | float") -> list[str]:
         """The figure, the bound and the first spans responsible. Line one never quotes text."""
@@ -57,7 +70,10 @@ class Figure:
             limit = f"{bound._shown()} as for the baseline{budget}"
             shared = set(bound.culprits())
             culprits = [culprit for culprit in culprits if culprit not in shared] or culprits
-        head = f"{self.owner}: {self.name} is {self._shown()}, must be {WORDS.get(op, op)} {limit}"
+        if self.budgeted:
+            limit += f" beyond the {self.budgeted:,} that the budgets allow"
+        shown = f"{self._shown()} {self.slack:+g}" if self.slack else self._shown()
+        head = f"{self.owner}: {self.name} is {shown}, must be {WORDS.get(op, op)} {limit}"
         if len(culprits) > SHOWN:
             culprits[SHOWN:] = [f"and {len(culprits) - SHOWN:,} more"]
         return [head, *culprits, *filter(None, [self.advice])]
@@ -66,11 +82,12 @@ class Figure:
         return f"{show(self.value)} ({self.detail})" if self.detail else show(self.value)
 
     def _holds(self, compare: Callable[[float, float], bool], other: "Figure | float") -> bool:
-        value = self.value
         if isinstance(other, Figure):  # a detector that masks nothing over-redacts nothing
-            value, other = value or 0, other.limit
+            other = other.limit
+        elif self.value is None:
+            return False
         # Rounded, so that a figure exactly at its bound does not fail by a float's last bit.
-        return value is not None and compare(round(value, 12), round(other, 12))
+        return compare(round(self.limit, 12), round(other, 12))
 
 
 def faults(owner: str, name: str, found: Sequence[str], advice: str = "") -> Figure:

@@ -33,6 +33,9 @@ def section(result: SetComparison, *, text: bool) -> str:
     for change in changes:
         spans = (span for span in (change.before, change.after) if span)
         shown = " -> ".join(describe_span(change.document, span, text=text) for span in spans)
+        for gold in change.lost:
+            if not change.before or change.before.label != gold.label:
+                shown += f"  (loses {describe_span(change.document, gold, text=text)})"
         lines.append(f"{change.document.id}  {', '.join(change.kinds)}  {shown}")
     return "\n".join(lines)
 

@@ -64,6 +64,14 @@ class Measures:
         return self._ratio("the leak rate", self.scores.leak_rate, self._misses)
 
     @property
+    def exposed_documents(self) -> Figure:
+        return self._ratio(
+            "the share of exposed documents",
+            self.scores.exposed_documents,
+            lambda: self._list("readable", self.scores.readable()),
+        )
+
+    @property
     def exposed_characters(self) -> Figure:
         return Figure(
             self.owner,
@@ -98,15 +106,16 @@ class Measures:
         return Figure(self.owner, name, self.scores.residual_miss_rate(q), self._misses)
 
     def lost_since(self, baseline: "Measures") -> Figure:
-        """Gold spans that the baseline found and this detector misses, beyond any budget."""
+        """The gold spans lost since the baseline. Only those beyond the budgets are compared."""
         lost = self.scores.lost_since(baseline.scores, self.labels)
         budgets = Counter({k: v.misses for k, v in self.criteria.regression.budgets.items()})
         over = Counter(finding.span.label for finding in lost) - budgets
         return Figure(
             self.owner,
             f"the number of {self.scope} spans lost since the baseline",
-            over.total(),
-            lambda: self._list("lost", (f for f in lost if f.span.label in over)),
+            len(lost),
+            lambda: self._list("lost", sorted(lost, key=lambda f: f.span.label not in over)),
+            budgeted=len(lost) - over.total(),
         )
 
     @property

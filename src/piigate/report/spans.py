@@ -7,7 +7,7 @@ from piigate.report.evidence import Evidence
 from piigate.report.wording import Say
 from piigate.scoring import Scores
 from piigate.scoring.changes import KINDS, LOST, NEW, span_changes
-from piigate.spans import Document, Span, overlapping
+from piigate.spans import Document, Span
 
 MISSED, FALSE = "missed", "false positive"  # the candidate's errors, changed or not
 ALL_KINDS = (*KINDS, MISSED, FALSE)
@@ -65,24 +65,17 @@ def browser_data(evidence: Evidence, say: Say, *, show_text: bool) -> dict[str, 
     }
 
 
-def _met(document: Document, span: Span) -> list[Span]:
-    """The gold spans of its label that a span overlaps."""
-    met = overlapping(document.spans, span.start, span.end)
-    return [gold for gold in met if gold.label == span.label]
-
-
 def _findings(rival: Scores | None, own: Scores) -> Iterator[tuple[Document, int, list[Span]]]:
     """Each change, and each error that is no part of one. Matches are typed, as in the snapshot."""
     errors: dict[tuple[str, Span], tuple[Document, int]] = {}
     for label in own.labels.all:
         for kind, found in ((MISSED, own.misses(label)), (FALSE, own.false_positives(label))):
             errors |= {(document.id, span): (document, BITS[kind]) for document, span in found}
-    for document, kinds, before, after in span_changes(rival, own) if rival else ():
+    for document, kinds, before, after, lost in span_changes(rival, own) if rival else ():
         bits = sum(BITS[kind] for kind in kinds)
         spans = [span for span in (before, after) if span]
         concerned = [after] if after else []
-        if before and LOST in kinds:
-            concerned += _met(document, before)
+        concerned += lost
         for span in concerned:
             bits |= errors.pop((document.id, span), (None, 0))[1]
         yield document, bits, spans

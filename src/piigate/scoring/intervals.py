@@ -54,6 +54,12 @@ class Intervals:
         rows = np.arange(len(number)) + (first + counts - np.cumsum(counts))[number]
         return replace(self[rows], document=number)
 
+    def characters(self) -> "Intervals":
+        """An interval for each character of each interval."""
+        rows = np.repeat(np.arange(len(self)), self.length)
+        start = np.arange(len(rows)) + (self.end - np.cumsum(self.length))[rows]
+        return Intervals(start, start + 1, self.label[rows], self.document[rows])
+
     def union(self) -> "Intervals":
         """Disjoint intervals over the same characters, each with its first member's label."""
         if not len(self):

@@ -122,6 +122,17 @@ class Scores:
         return Ratio(int((counts[:, 2] > 0).sum()), len(counts))
 
     @property
+    def exposed_documents(self) -> Ratio:
+        """Of the documents with a direct identifier, those in which one is not wholly hidden."""
+        return Ratio(*self.exposed_documents_per_document().sum(axis=0).tolist())
+
+    def exposed_documents_per_document(self) -> Ints:
+        """Whether a letter or digit of a direct identifier is readable, and whether it has one."""
+        gold = self._select(self._gold, "direct")
+        exposed = self._sum(gold, self._readable(gold).astype(np.int64))
+        return (np.stack([exposed, self._sum(gold, gold.length)], 1) > 0).astype(np.int64)
+
+    @property
     def exposed_characters(self) -> int:
         """Characters of direct identifiers that no prediction covers."""
         return int(self.exposed_per_document("direct")[:, 0].sum())
@@ -199,15 +210,35 @@ class Scores:
             gold[gold.covered_by(self._select(self._predicted, by)) < gold.length]
         )
 
+    def readable(self) -> list[Finding]:
+        """Direct identifiers with a letter or digit that no prediction covers."""
+        gold = self._select(self._gold, "direct")
+        return self._findings(gold[self._readable(gold)])
+
     def over_redacted(self, selection: Selection = "all") -> list[Finding]:
         """Predictions that reach outside the gold spans."""
         predicted = self._select(self._predicted, selection)
         return self._findings(predicted[predicted.covered_by(self._gold) < predicted.length])
 
     def lost_since(self, baseline: "Scores", selection: Selection = "direct") -> list[Finding]:
-        """Gold spans that `baseline` found in the same documents and these predictions miss."""
-        m = self._matching(selection)
-        return self._findings(m.gold[baseline._matching(selection).found & ~m.found])
+        """The gold spans lost since `baseline`. Gates, waivers and listings all count these.
+
+        A span is lost if the baseline found it under its label and these predictions do not. A
+        direct identifier is also lost if it is no longer found under any direct label, or if a
+        letter or digit of it that the baseline hid, under whatever label, is now readable.
+        """
+        lost = baseline._found("direct") & ~self._found("direct")
+        for label in self.labels.select(selection):
+            lost |= baseline._found([label]) & ~self._found([label])
+        direct = self._selected(self._gold, "direct")
+        lost[direct] |= self._readable(self._gold[direct], hidden_by=baseline)
+        return self._findings(self._gold[lost & self._selected(self._gold, selection)])
+
+    def less_covered_since(self, baseline: "Scores", by: Selection = "all") -> list[Finding]:
+        """Gold spans of which the labels `by` cover fewer characters than in `baseline`."""
+        now = self._gold.covered_by(self._select(self._predicted, by))
+        before = self._gold.covered_by(self._select(baseline._predicted, by))
+        return self._findings(self._gold[now < before])
 
     def beyond(self, other: "Scores") -> list[tuple[int, Span, bool]]:
         """The predictions that `other` lacks on the same documents, in order.
@@ -249,6 +280,7 @@ class Scores:
                 for group in self.labels.named
             },
             "leak_rate": ratio(self.leak_rate),
+            "exposed_documents": ratio(self.exposed_documents),
             "exposed_characters": self.exposed_characters,
             "over_redaction": ratio(self.over_redaction()),
         }
@@ -259,8 +291,28 @@ class Scores:
         rows: Ints = counts[counts[:, 0] + counts[:, 2] > 0]
         return rows
 
+    def _found(self, selection: Selection) -> Flags:
+        """Which of all the gold spans are matched within a selection."""
+        found = np.zeros(len(self._gold), bool)
+        found[self._selected(self._gold, selection)] = self._matching(selection).found
+        return found
+
+    def _readable(self, gold: Intervals, hidden_by: "Scores | None" = None) -> Flags:
+        """Which spans have an uncovered letter or digit. With `hidden_by`, one that it covers."""
+        uncovered = gold.length - gold.covered_by(self._predicted)
+        if hidden_by is not None:
+            uncovered *= gold.covered_by(hidden_by._predicted) > 0
+        rows = np.flatnonzero(uncovered)  # only these spans' text is read
+        text = "".join(d.text[span.start : span.end] for d, span in self._findings(gold[rows]))
+        characters = gold[rows].characters()
+        readable = np.fromiter(map(str.isalnum, text), bool, len(text))
+        readable &= characters.covered_by(self._predicted) == 0
+        if hidden_by is not None:
+            readable &= characters.covered_by(hidden_by._predicted) > 0
+        return np.bincount(np.repeat(rows, gold.length[rows])[readable], minlength=len(gold)) > 0
+
     def _sum(self, spans: Intervals, amounts: Ints) -> Ints:
-        """By document."""
+        """The total of each document's spans' amounts."""
         return np.bincount(spans.document, amounts, len(self.documents)).astype(np.int64)
 
     def _outside(self, spans: Intervals, cover: Intervals) -> Ints:
@@ -268,8 +320,11 @@ class Scores:
         return np.stack([self._sum(spans, amount) for amount in amounts], 1)
 
     def _select(self, spans: Intervals, selection: Selection) -> Intervals:
+        return spans[self._selected(spans, selection)]
+
+    def _selected(self, spans: Intervals, selection: Selection) -> Flags:
         wanted = self.labels.select(selection)
-        return spans[np.array([label in wanted for label in self.labels.all], bool)[spans.label]]
+        return np.array([label in wanted for label in self.labels.all], bool)[spans.label]
 
     def _matching(self, selection: Selection) -> Matching:
         labels = self.labels.select(selection)

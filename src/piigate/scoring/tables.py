@@ -31,7 +31,8 @@ def domain_table(scores: Scores) -> str:
 
 def privacy_line(scores: Scores) -> str:
     return (
-        f"leak rate {scores.leak_rate}, exposed characters {scores.exposed_characters:,}, "
+        f"exposed documents {scores.exposed_documents}, leak rate {scores.leak_rate}, "
+        f"exposed characters {scores.exposed_characters:,}, "
         f"over-redaction {scores.over_redaction()}"
     )
 
