@@ -42,7 +42,7 @@ def page(
         script=script,
         script_hash=_base64(hashlib.sha256(script.encode()).digest()),
         pieces=pieces,
-        guide_to=lambda block: type(block).__name__,
+        kind_of=lambda block: type(block).__name__,
         image=lambda chart: f"data:image/svg+xml;base64,{_base64(draw(chart).encode())}",
     )
 
