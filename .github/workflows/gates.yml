@@ -13,8 +13,8 @@ jobs:
     env:
       PIIGATE_EXTERNAL: ${{ vars.PIIGATE_EXTERNAL }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: python -m pip install -r gates/requirements.txt

@@ -28,14 +28,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--quasi", type=options.names, default=(), metavar="A,B", help="its own quasi labels")
     add("--shareable", action="store_true", help="its text may be committed and shown")
     options.add_label_map(parser)
+    options.add_where(parser)
     options.add_encoding(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    if not args.from_gold and (args.quasi or args.map or args.encoding):
-        raise InputError("--quasi, --map and --encoding apply to the file given with --from-gold")
-    view = View(label_map=dict(args.map), encoding=args.encoding)
-    added = init_project(
+    if not args.from_gold and (args.quasi or args.map or args.where or args.encoding):
+        raise InputError("--quasi, --map, --where and --encoding apply to the file of --from-gold")
+    view = View(label_map=dict(args.map), where=dict(args.where), encoding=args.encoding)
+    started = init_project(
         args.folder,
         args.from_gold,
         view=view,
@@ -44,8 +45,17 @@ def run(args: argparse.Namespace) -> None:
         progress=progress.bar,
     )
     project = Project(args.folder)
-    report(args.from_gold or added.gold.path, added)
+    report(args.from_gold or started.added.gold.path, started.added)
     for group in ("direct", "quasi"):
         print(f"{group} labels: {', '.join(project.scheme.select(group)) or 'none'}")
+    if started.dropped:
+        counts = ", ".join(f"{label} ({count:,})" for label, count in started.dropped.items())
+        print(f"not scored, by '*': {counts}")
+    print(f"workflow: {started.workflow}")
+    if started.ignored:
+        print(
+            f"git ignores {', '.join(started.ignored)}, which CI needs. Exempt the project's "
+            "files in .gitignore."
+        )
     promote = BUILT_IN if set(project.scheme.all) <= set(LABELS) else OWN
     print(NEXT.format(root=project.root, promote=promote))

@@ -1,6 +1,7 @@
 """Reading a gold set, in any format, as checked documents."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
@@ -66,6 +67,15 @@ def gold_record(document: Document) -> jsonl.Record:
         **{key: value for key, value in optional.items() if value},
         **document.meta,
     }
+
+
+def written_labels(path: Path, view: View) -> Counter[str]:
+    """The spans of each label before any is mapped. A label that is part of its text is left out."""
+    counts: Counter[str] = Counter()
+    for file in gold_files(path) if path.is_dir() else [path]:
+        for _, document in format_of(file, view.encoding).read(file, view):
+            counts.update(s.label for s in document.spans if s.label not in document.text)
+    return counts
 
 
 def is_review(file: Path, encoding: str | None = None) -> bool:

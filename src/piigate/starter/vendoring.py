@@ -12,11 +12,9 @@ from piigate.files import atomic_write
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # The build copies these from the repository's top level into the wheel (see pyproject.toml).
+WORKFLOW = ".github/workflows/gates.yml"
+SETTINGS_FILES = ("pytest.ini", ".gitattributes", WORKFLOW)  # fitted to where the project stands
 PROJECT_FILES = (
-    "conftest.py",
-    "pytest.ini",
-    ".gitattributes",
-    ".github/workflows/gates.yml",
     "gates/test_*.py",
     "detectors/compact.py",
     "detectors/b[01].py",
@@ -51,7 +49,7 @@ def write_wheel(folder: Path) -> Path:
     }
     files |= {
         f"piigate/template/{path}": file
-        for path, file in shipped_files(*PROJECT_FILES, CORPUS).items()
+        for path, file in shipped_files(*SETTINGS_FILES, *PROJECT_FILES, CORPUS).items()
     }
     for file in installed.files or ():
         in_metadata = file.parts[0] == f"{stem}.dist-info"
