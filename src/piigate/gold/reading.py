@@ -70,7 +70,7 @@ def gold_record(document: Document) -> jsonl.Record:
 
 
 def written_labels(path: Path, view: View) -> Counter[str]:
-    """The spans of each label before any is mapped. A label that is part of its text is left out."""
+    """The spans of each label before any is mapped, but for a label that is part of the text."""
     counts: Counter[str] = Counter()
     for file in gold_files(path) if path.is_dir() else [path]:
         for _, document in format_of(file, view.encoding).read(file, view):
