@@ -15,14 +15,14 @@ from piigate.gold.reviews.reading import read_review
 from piigate.project import Project
 from piigate.review.audit import audit
 from piigate.review.page import conclusion, page
-from piigate.review.phrases import PHRASES
+from piigate.translation import LANGUAGES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("reviewed", type=Path, help="a filled-in sheet (.xlsx) or a Label Studio export (.json)")
     add("-o", "--output", type=Path, help="default: REVIEWED.audit.html")
-    add("--language", choices=PHRASES, default="ja", help="of the page (default: ja)")
+    add("--language", choices=LANGUAGES, default="ja", help="of the page (default: ja)")
     add(
         "--unchecked-as-leaks",
         action="store_true",

@@ -23,7 +23,7 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     title: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell | str]]
@@ -87,7 +87,7 @@ class Group:
     page_only: bool = False  # too long for Markdown
 
 
-Block = Text | Table | Charts | Funnel | Group
+Block = Text | TableBlock | Charts | Funnel | Group
 
 
 def pieces(text: str) -> list[str]:

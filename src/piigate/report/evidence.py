@@ -13,8 +13,9 @@ from piigate.analysis.figures import stack
 from piigate.errors import InputError
 from piigate.gating import scored
 from piigate.gating.comparison import Comparison, SetComparison
-from piigate.project import GoldSet, Project, predictors
+from piigate.project import GoldSet, Project
 from piigate.project.manifest import SCORED, Stage
+from piigate.project.predictors import Champion, Predictor, load
 from piigate.report import inputs, verdicts
 from piigate.report.verdicts import Entrant, Verdict
 from piigate.scoring import Scores
@@ -30,7 +31,7 @@ class Evidence:
         self.options = {"candidates": list(candidates), "baseline": baseline}
         self.speed = inputs.read_speed(project)
         self.published = inputs.read_published(project)
-        self.entrants = verdicts.entrants(project, candidates, baseline, list(self.sources))
+        self.entrants = verdicts.entrants(project, candidates, baseline, list(self.predictors))
 
     @cached_property
     def detectors(self) -> list[str]:
@@ -38,14 +39,14 @@ class Evidence:
         return sorted({file.stem for file in files}, key=_natural)
 
     @cached_property
-    def sources(self) -> dict[str, predictors.Predictor]:
+    def predictors(self) -> dict[str, Predictor]:
         """The detectors that have predictions. Hashing the others' weights could take long."""
         project, found = self.project, {}
         for name in self.detectors:
             places = (project.predictions / name, project.detectors / f"{name}.jsonl")
             if any(place.exists() for place in places):
                 with suppress(InputError):
-                    found[name] = predictors.load(project, name)
+                    found[name] = load(project, name)
         return found
 
     def sets(self, *stages: Stage) -> list[GoldSet]:
@@ -59,7 +60,7 @@ class Evidence:
         """None if it is not measured: the set is absent, or the predictions missing or stale."""
         if (key := (gold.name, detector)) not in self._scores:
             self._scores[key] = None
-            if source := self.sources.get(detector):
+            if source := self.predictors.get(detector):
                 with suppress(InputError):
                     result = SetComparison(Comparison(self.project, None, source, None), gold)
                     self._scores[key] = result.scores(source)
@@ -74,12 +75,12 @@ class Evidence:
             for result, rival, own in self.pairs(entrant)
             for source, scores in ((entrant.rival, rival), (result.comparison.candidate, own))
             if source
-            and not isinstance(source, predictors.Champion)
+            and not isinstance(source, Champion)
             and len(result.rows) == result.gold.entry.documents
         }
 
     def measured(self, gold: GoldSet) -> dict[str, Scores]:
-        return {name: scores for name in self.sources if (scores := self.scores(gold, name))}
+        return {name: scores for name in self.predictors if (scores := self.scores(gold, name))}
 
     def pairs(self, entrant: Entrant) -> Iterator[tuple[SetComparison, Scores | None, Scores]]:
         """On each set, its rival's scores if there are any, and its own."""

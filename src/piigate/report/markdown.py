@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
-from piigate.report.blocks import Block, Cell, Charts, Funnel, Table, Text, pieces
+from piigate.report.blocks import Block, Cell, Charts, Funnel, TableBlock, Text, pieces
 
 FIGURES = "figures"
 MARKS = {"good": "✅ ", "bad": "❌ ", "warn": "⚠️ "}
@@ -20,11 +20,11 @@ def _blocks(blocks: Iterable[Block], tag: str) -> Iterator[str]:
     for block in blocks:
         if isinstance(block, Text):
             yield _text(block.text)
-        elif isinstance(block, Table):
+        elif isinstance(block, TableBlock):
             yield from _table(block)
         elif isinstance(block, Funnel):
             rows = [[Cell(name), cell._replace(text=_marked(cell))] for name, cell in block.stages]
-            yield from _table(Table("", block.headers, rows, left=2), bold=False)
+            yield from _table(TableBlock("", block.headers, rows, left=2), bold=False)
         elif isinstance(block, Charts):
             for chart in block.charts:
                 title = _plain(chart.title)
@@ -41,7 +41,7 @@ def _blocks(blocks: Iterable[Block], tag: str) -> Iterator[str]:
             yield from _blocks(block.blocks, tag)
 
 
-def _table(table: Table, *, bold: bool = True) -> Iterator[str]:
+def _table(table: TableBlock, *, bold: bool = True) -> Iterator[str]:
     if table.title:
         yield f"**{_plain(table.title)}**"
     if table.note:

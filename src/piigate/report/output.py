@@ -24,7 +24,7 @@ from piigate.report.markdown import FIGURES, markdown
 from piigate.report.page import page
 from piigate.report.spans import browser_data
 from piigate.report.verdicts import Verdict
-from piigate.report.wording import Say
+from piigate.report.wording import Wording
 
 VERSION = 1
 _OPENING = 1000  # characters, within which each file names itself
@@ -38,8 +38,8 @@ class Report:
     language: str = "en"
 
     @cached_property
-    def say(self) -> Say:
-        return Say(self.language)
+    def say(self) -> Wording:
+        return Wording(self.language)
 
     def path(self, name: str) -> Path:
         """`report.md`, or `report.ja.md`."""
@@ -141,7 +141,7 @@ class Report:
         files += [file for folder in folders for file in folder.rglob("*.txt")]
         hashes = {f.relative_to(project.root).as_posix(): hash_file(f) for f in files if f.exists()}
         detectors = dict.fromkeys(self.evidence.detectors, "")
-        for name, source in self.evidence.sources.items():
+        for name, source in self.evidence.predictors.items():
             with suppress(InputError):
                 detectors[name] = source.fingerprint
         state = [terms.current_terms(project), hashes, detectors, self.evidence.options]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from piigate.report.evidence import Evidence
-from piigate.report.wording import Say
+from piigate.report.wording import Wording
 from piigate.scoring import Scores
 from piigate.scoring.changes import KINDS, LOST, NEW, span_changes
 from piigate.spans import Document, Span
@@ -15,7 +15,7 @@ WORST = (LOST, NEW, MISSED, FALSE)
 BITS = {kind: 1 << number for number, kind in enumerate(ALL_KINDS)}
 
 
-def browser_data(evidence: Evidence, say: Say, *, show_text: bool) -> dict[str, Any]:
+def browser_data(evidence: Evidence, say: Wording, *, show_text: bool) -> dict[str, Any]:
     """Arrays in place of objects, and kinds as bits, keep a large page small.
 
     A document is [set, id, text or null, gold spans]. A finding is [document, start, end, kinds,

@@ -9,17 +9,13 @@ import pandas as pd
 from piigate.label_guide import guide_to
 from piigate.report.blocks import Cell
 from piigate.scoring.counts import UNDEFINED, show
-from piigate.translation import translate
+from piigate.translation import Translator
 
 GROUPS = {"direct": "direct identifiers", "quasi": "quasi-identifiers", "all": "all labels"}
 
 
-class Say:
-    def __init__(self, language: str) -> None:
-        self.language = language
-
-    def __call__(self, english: str, **values: object) -> str:
-        return translate(self.language, english, **values)
+class Wording(Translator):
+    """Phrases and names in the report's language."""
 
     def scope(self, name: str, domain: str | None = None) -> str:
         """A label or group."""

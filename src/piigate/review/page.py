@@ -1,6 +1,6 @@
 """The audit as one printable page that loads nothing."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
 import jinja2
@@ -8,7 +8,7 @@ import jinja2
 from piigate.label_guide import guide_to
 from piigate.review.audit import Audit, Leaks, State
 from piigate.review.bounds import CONFIDENCE
-from piigate.review.phrases import PHRASES
+from piigate.translation import Translator
 
 
 def percent(part: int, whole: int) -> str:
@@ -18,34 +18,38 @@ def percent(part: int, whole: int) -> str:
 
 
 def conclusion(audit: Audit, language: str) -> str:
-    return PHRASES[language]["direct"].format_map(_values(audit, audit.direct, language))
+    say = Translator(language)
+    return say(
+        "In a random sample of {size} of the file's {population} {unit}, {leaks} had a direct "
+        "identifier still readable after masking. With {confidence} confidence, such {units} in "
+        "the whole file number at most {bound} ({share}).",
+        **_values(audit, audit.direct, say),
+    )
 
 
 def page(audit: Audit, language: str, *, review_sha256: str, training_sets: int | None) -> str:
     """`training_sets` is how many the sample was compared with, or None outside a project."""
-    words = PHRASES[language]
-    values = _values(audit, audit.any, language) | {"sets": training_sets}
-    said = {name: phrase.format_map(values) for name, phrase in words.items()}
-    said["training text"] = said["no project" if training_sets is None else "not trained"]
+    say = Translator(language)
     template = (files("piigate.review") / "page.html").read_text("utf-8")
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
     )
     return environment.from_string(template).render(
-        language=language,
-        said=said,
+        say=say,
+        values=_values(audit, audit.any, say),
         conclusion=conclusion(audit, language),
         unchecked=audit.unchecked,
-        counts=_counts(audit, said, language),
-        facts=_facts(audit, said, review_sha256),
+        counts=_counts(audit, say),
+        facts=_facts(audit, say, review_sha256, training_sets),
     )
 
 
-def _values(audit: Audit, leaks: Leaks, language: str) -> dict[str, object]:
-    sample, words = audit.sample, PHRASES[language]
+def _values(audit: Audit, leaks: Leaks, say: Translator) -> dict[str, object]:
+    sample = audit.sample
+    units = say(f"{sample.unit}s")
     return {
-        "units": words[sample.unit] + words["plural"],
-        "unit": words[sample.unit] + words["plural"] * (sample.population != 1),
+        "units": units,
+        "unit": say(sample.unit) if sample.population == 1 else units,
         "size": f"{sample.size:,}",
         "population": f"{sample.population:,}",
         "leaks": f"{leaks.sample:,}",
@@ -57,37 +61,59 @@ def _values(audit: Audit, leaks: Leaks, language: str) -> dict[str, object]:
     }
 
 
-def _counts(audit: Audit, said: Mapping[str, str], language: str) -> Iterable[Sequence[str]]:
+def _counts(audit: Audit, say: Translator) -> Iterable[Sequence[str]]:
     for label in audit.sample.labels:
         counts = [audit.identifiers[label, state] for state in State]
-        name = guide_to(label).name if language == "ja" else label
-        group = said["is direct" if label in audit.sample.direct else "is quasi"]
-        yield [f"{name}{group}", *(f"{count:,}" for count in (sum(counts), *counts))]
+        name = guide_to(label).name if say.language == "ja" else label
+        heading = "{label} (direct)" if label in audit.sample.direct else "{label} (quasi)"
+        yield [say(heading, label=name), *(f"{count:,}" for count in (sum(counts), *counts))]
 
 
-def _facts(audit: Audit, said: Mapping[str, str], review_sha256: str) -> list[Sequence[str]]:
+def _facts(
+    audit: Audit, say: Translator, review_sha256: str, training_sets: int | None
+) -> list[Sequence[str]]:
     sample, settings = audit.sample, audit.sample.settings
-    lists = {"--always": settings.always, "--never": settings.never}
+    values = _values(audit, audit.any, say)
+    sampling = say(
+        "Simple random, without replacement, seed {seed}. The {units} that hold text are numbered "
+        "from 1, and those with the smallest SHA-256 of seed:number are drawn.",
+        **values,
+    )
+    bound = say(
+        "Exact, one-sided, {confidence}, from the hypergeometric distribution. Each of the two "
+        "stands alone. Percentages are rounded up.",
+        **values,
+    )
+    if training_sets is None:
+        training = say("Not compared: this page was made outside a project.")
+    else:
+        training = say(
+            "The sample shares none with the project's training sets ({sets}).", sets=training_sets
+        )
+    options = "; ".join(_options(audit, say)) or say("The defaults: every label and column")
+    return [
+        (say("Sampling"), sampling),
+        (say("Upper bound"), bound),
+        (say("Training text"), training),
+        (say("Detector (hash)"), f"{settings.detector} ({settings.fingerprint})"),
+        (say("Settings"), options),
+        (say("Drawn on"), f"{sample.drawn} (piigate {sample.release})"),
+        (say("SHA-256 of the file"), sample.sha256),
+        (say("SHA-256 of the review"), review_sha256),
+    ]
+
+
+def _options(audit: Audit, say: Translator) -> Iterable[str]:
+    settings = audit.sample.settings
     chosen = {
         "--labels": settings.labels,
         "--columns": settings.columns,
         "--skip-columns": settings.skip_columns,
     }
-    options = [
-        *(f"{flag} {','.join(names)}" for flag, names in chosen.items() if names),
-        *(
-            f"{flag} ({n:,}{said['term']}{said['plural'] * (n != 1)}, {digest})"
-            for flag, (n, digest) in lists.items()
-            if n
-        ),
-    ]
-    return [
-        (said["sampling"], said["sampling text"]),
-        (said["bound"], said["bound text"]),
-        (said["training"], said["training text"]),
-        (said["detector"], f"{settings.detector} ({settings.fingerprint})"),
-        (said["settings"], "; ".join(options) or said["defaults"]),
-        (said["drawn"], f"{sample.drawn} (piigate {sample.release})"),
-        (said["file"], sample.sha256),
-        (said["review"], review_sha256),
-    ]
+    for flag, names in chosen.items():
+        if names:
+            yield f"{flag} {','.join(names)}"
+    for flag, (number, digest) in {"--always": settings.always, "--never": settings.never}.items():
+        if number:
+            size = say("{number} term" if number == 1 else "{number} terms", number=f"{number:,}")
+            yield f"{flag} ({size}, {digest})"

@@ -10,7 +10,7 @@ import jinja2
 import orjson
 
 from piigate.report.blocks import Chart, Group, pieces
-from piigate.report.wording import Say
+from piigate.report.wording import Wording
 
 
 def page(
@@ -18,7 +18,7 @@ def page(
     sections: Sequence[Group],
     spans: dict[str, Any],
     draw: Callable[[Chart], str],
-    say: Say,
+    say: Wording,
     *,
     private: bool,
 ) -> str:

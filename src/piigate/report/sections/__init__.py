@@ -3,15 +3,15 @@
 from piigate.report.blocks import Group
 from piigate.report.evidence import Evidence
 from piigate.report.sections import candidates, comparison, details, method, published, verdict
-from piigate.report.wording import Say
+from piigate.report.wording import Wording
 
 
-def summary(evidence: Evidence, say: Say) -> list[Group]:
+def summary(evidence: Evidence, say: Wording) -> list[Group]:
     """Short enough for a pull request's comment."""
     sections = [verdict.section(evidence, say), candidates.summary(evidence, say)]
     return [section for section in sections if section.blocks]
 
 
-def full(evidence: Evidence, say: Say) -> list[Group]:
+def full(evidence: Evidence, say: Wording) -> list[Group]:
     parts = (verdict, comparison, candidates, details, published, method)
     return [section for part in parts if (section := part.section(evidence, say)).blocks]

@@ -4,28 +4,28 @@ from collections.abc import Iterator
 from typing import Any
 
 from piigate.analysis.figures import LOWER_IS_BETTER
-from piigate.report.blocks import Block, Cell, Group, Table, Tone
+from piigate.report.blocks import Block, Cell, Group, TableBlock, Tone
 from piigate.report.evidence import Evidence
 from piigate.report.sections.comparison import BOTH, main_sets
 from piigate.report.verdicts import Entrant
-from piigate.report.wording import Say, count, estimate, keyed, number, signed
+from piigate.report.wording import Wording, count, estimate, keyed, number, signed
 from piigate.scoring.bootstrap import CONFIDENCE, RESAMPLES
 from piigate.scoring.counts import UNDEFINED
 
 
-def section(evidence: Evidence, say: Say) -> Group:
+def section(evidence: Evidence, say: Wording) -> Group:
     blocks: list[Block] = []
     for entrant in evidence.entrants:
         blocks += [*_headline(evidence, entrant, say), *_floors(evidence, entrant, say)]
     return Group("section", say("Candidates"), blocks)
 
 
-def summary(evidence: Evidence, say: Say) -> Group:
+def summary(evidence: Evidence, say: Wording) -> Group:
     tables = [table for e in evidence.entrants for table in _headline(evidence, e, say)]
     return Group("section", say("Candidates"), tables)
 
 
-def _headline(evidence: Evidence, entrant: Entrant, say: Say) -> Iterator[Table]:
+def _headline(evidence: Evidence, entrant: Entrant, say: Wording) -> Iterator[TableBlock]:
     overall = keyed(evidence.frames["overall"], "detector", "set", "figure")
     paired = keyed(evidence.frames["paired"], "detector", "set", "figure")
     name, main = entrant.name, [gold.name for gold in main_sets(evidence)]
@@ -33,10 +33,10 @@ def _headline(evidence: Evidence, entrant: Entrant, say: Say) -> Iterator[Table]
     if sets := [gold for gold in main if (name, gold, "recall") in overall]:
         rows = [[Cell(say(f)), *(estimate(overall[name, s, f]) for s in sets)] for f in figures]
         note = say("Direct identifiers, with 95% intervals. Over-redaction is of all labels.")
-        yield Table(name, ["", *sets], rows, note)
+        yield TableBlock(name, ["", *sets], rows, note)
     if entrant.rival and (sets := [gold for gold in main if (name, gold, "recall") in paired]):
         rows = [[Cell(say(f)), *(_change(paired[name, s, f], say) for s in sets)] for f in figures]
-        yield Table(
+        yield TableBlock(
             say("{name}: change from {baseline}", name=name, baseline=entrant.rival.name),
             ["", *sets],
             rows,
@@ -44,7 +44,7 @@ def _headline(evidence: Evidence, entrant: Entrant, say: Say) -> Iterator[Table]
         )
 
 
-def _change(row: Any, say: Say) -> Cell:
+def _change(row: Any, say: Wording) -> Cell:
     if signed(row.value) == UNDEFINED:
         return Cell(UNDEFINED)
     tone: Tone = ""
@@ -57,7 +57,7 @@ def _change(row: Any, say: Say) -> Cell:
     return Cell(text, f"{signed(row.low)} … {signed(row.high)}, {p}", tone)
 
 
-def _floors(evidence: Evidence, entrant: Entrant, say: Say) -> Iterator[Table]:
+def _floors(evidence: Evidence, entrant: Entrant, say: Wording) -> Iterator[TableBlock]:
     found = keyed(evidence.frames["floors"], "detector", "set", "scope", "domain", "figure")
     own = [key for key in found if key[0] == entrant.name]
     sets = list(dict.fromkeys(key[1] for key in own))
@@ -69,7 +69,7 @@ def _floors(evidence: Evidence, entrant: Entrant, say: Say) -> Iterator[Table]:
         cells = (_floor(pair, say) if all(pair) else Cell("") for pair in pairs)
         rows.append([Cell(say.scope(scope, domain)), *cells])
     if rows:
-        yield Table(
+        yield TableBlock(
             say("{name}: recall / precision against the floors", name=entrant.name),
             ["", *sets],
             rows,
@@ -77,7 +77,7 @@ def _floors(evidence: Evidence, entrant: Entrant, say: Say) -> Iterator[Table]:
         )
 
 
-def _floor(pair: list[Any], say: Say) -> Cell:
+def _floor(pair: list[Any], say: Wording) -> Cell:
     marks = ("✗" * (not row.passed) + "†" * row.unsettled for row in pair)
     text = " / ".join(number(row.value) + mark for row, mark in zip(pair, marks, strict=True))
     tone: Tone = "warn" if any(row.unsettled for row in pair) else ""

@@ -7,14 +7,14 @@ from typing import Any
 from piigate.project import GoldSet
 from piigate.project.ledger import Attempt
 from piigate.project.manifest import SCORED, Stage
-from piigate.report.blocks import Block, Cell, Chart, Charts, Group, Panel, Series, Table, Text
+from piigate.report.blocks import Block, Cell, Chart, Charts, Group, Panel, Series, TableBlock, Text
 from piigate.report.evidence import NEGATIVE, Evidence
-from piigate.report.wording import Say, both, count, estimate, keyed
+from piigate.report.wording import Wording, both, count, estimate, keyed
 
 BOTH = ("recall", "precision")
 
 
-def section(evidence: Evidence, say: Say) -> Group:
+def section(evidence: Evidence, say: Wording) -> Group:
     blocks: list[Block] = []
     overall = keyed(evidence.frames["overall"], "set", "detector", "figure")
     if charts := [*_steps(evidence, overall, say), *_dots(evidence, overall, say)]:
@@ -30,7 +30,7 @@ def main_sets(evidence: Evidence) -> list[GoldSet]:
     return evidence.sets(Stage.REGRESSION) or evidence.sets(*SCORED)
 
 
-def _steps(evidence: Evidence, overall: dict[Any, Any], say: Say) -> Iterator[Chart]:
+def _steps(evidence: Evidence, overall: dict[Any, Any], say: Wording) -> Iterator[Chart]:
     """How each line has advanced."""
     for line in evidence.project.criteria.lines:
         sets = [g.name for g in main_sets(evidence) if evidence.measured(g)]
@@ -53,11 +53,13 @@ def _members(evidence: Evidence, line: str) -> list[str]:
     declared, champion = project.criteria.lines[line], project.ledger.champions.get(line)
     tried = {e.detector for e in project.ledger.events if isinstance(e, Attempt) and e.line == line}
     tried |= {e.name for e in evidence.entrants if e.comparison and e.comparison.line == line}
-    names = [n for n in evidence.sources if n in {*tried, declared.baseline} or declared.claims(n)]
+    names = [
+        n for n in evidence.predictors if n in {*tried, declared.baseline} or declared.claims(n)
+    ]
     return sorted(names, key=lambda name: champion is not None and name == champion.detector)
 
 
-def _dots(evidence: Evidence, overall: dict[Any, Any], say: Say) -> Iterator[Chart]:
+def _dots(evidence: Evidence, overall: dict[Any, Any], say: Wording) -> Iterator[Chart]:
     for gold in main_sets(evidence):
         if names := list(evidence.measured(gold)):
             panels = _panels(evidence, overall, {"": [(gold.name, name) for name in names]}, say)
@@ -65,7 +67,10 @@ def _dots(evidence: Evidence, overall: dict[Any, Any], say: Say) -> Iterator[Cha
 
 
 def _panels(
-    evidence: Evidence, overall: dict[Any, Any], keys: dict[str, list[tuple[str, str]]], say: Say
+    evidence: Evidence,
+    overall: dict[Any, Any],
+    keys: dict[str, list[tuple[str, str]]],
+    say: Wording,
 ) -> list[Panel]:
     floors = evidence.project.criteria.floor
     floor = floors.labels.get("direct", floors.direct)
@@ -84,7 +89,7 @@ def _panels(
     ]
 
 
-def _table(evidence: Evidence, overall: dict[Any, Any], say: Say) -> Table:
+def _table(evidence: Evidence, overall: dict[Any, Any], say: Wording) -> TableBlock:
     sets = dict.fromkeys([*main_sets(evidence), *evidence.sets(Stage.OTHER_DOMAINS)])
     rows = []
     for name in evidence.detectors:
@@ -99,7 +104,7 @@ def _table(evidence: Evidence, overall: dict[Any, Any], say: Say) -> Table:
         else gold.name
         for gold in sets
     ]
-    return Table(
+    return TableBlock(
         say("Direct identifiers: recall / precision, speed and memory"),
         [say("Detector"), *headers, say("Characters a second"), say("Peak MB")],
         rows,
@@ -107,7 +112,7 @@ def _table(evidence: Evidence, overall: dict[Any, Any], say: Say) -> Table:
     )
 
 
-def _speed_notes(evidence: Evidence, say: Say) -> Iterator[Text]:
+def _speed_notes(evidence: Evidence, say: Wording) -> Iterator[Text]:
     if speed := evidence.speed:
         said = say(
             "Speed was measured on {machine}: {text}", machine=speed.machine, text=speed.text
@@ -117,14 +122,14 @@ def _speed_notes(evidence: Evidence, say: Say) -> Iterator[Text]:
             yield Text(say("{name} is not measured: {why}", name=name, why=why), is_note=True)
 
 
-def _negatives(evidence: Evidence, say: Say) -> Iterator[Table]:
+def _negatives(evidence: Evidence, say: Wording) -> Iterator[TableBlock]:
     found = keyed(evidence.frames["negatives"], "set", "detector", "scope")
     sets = [gold.name for gold in evidence.sets(*NEGATIVE)]
     rows = []
-    for name in evidence.sources:
+    for name in evidence.predictors:
         own = [found.get((gold, name, "direct")) for gold in sets]
         if any(own):
             rows.append([Cell(name), *(estimate(r, 1e4, 1) if r else say.unmeasured for r in own)])
     if rows:
         title = say("Text without identifiers: false direct identifiers per 10,000 characters")
-        yield Table(title, [say("Detector"), *sets], rows)
+        yield TableBlock(title, [say("Detector"), *sets], rows)

@@ -10,13 +10,13 @@ from piigate.analysis.experiments import CLUES
 from piigate.analysis.masking import MOST_MISSES
 from piigate.project import GoldSet
 from piigate.project.manifest import SCORED
-from piigate.report.blocks import Block, Cell, Chart, Charts, Group, Panel, Series, Table, Text
+from piigate.report.blocks import Block, Cell, Chart, Charts, Group, Panel, Series, TableBlock, Text
 from piigate.report.evidence import Evidence
 from piigate.report.sections.comparison import BOTH, main_sets
-from piigate.report.wording import Say, both, count, estimate, keyed, number
+from piigate.report.wording import Wording, both, count, estimate, keyed, number
 
 
-def section(evidence: Evidence, say: Say) -> Group:
+def section(evidence: Evidence, say: Wording) -> Group:
     folds = []
     for gold in [*evidence.sets(*SCORED), *evidence.project.analysis]:
         view = _SetView(evidence, gold, list(evidence.measured(gold)), say)
@@ -35,7 +35,7 @@ class _SetView:
     evidence: Evidence
     gold: GoldSet
     names: list[str]  # of the detectors measured on it
-    say: Say
+    say: Wording
 
     def analyses(self) -> Iterator[Block]:
         say, labels = self.say, self.gold.labels
@@ -116,7 +116,7 @@ class _SetView:
             title = say("Workflow: {figure}", figure=say(figure))
             yield Chart(name, title, "curves", places.tolist(), panels, axis)
 
-    def _model_card(self) -> Iterator[Table]:
+    def _model_card(self) -> Iterator[TableBlock]:
         say, card = self.say, self._rows("model_card", "figure")
         labels: list[str] = next((row.scope.split(", ") for row in card.values()), [])
         yield from self._table(
@@ -129,7 +129,7 @@ class _SetView:
             ),
         )
 
-    def _masking(self) -> Iterator[Table]:
+    def _masking(self) -> Iterator[TableBlock]:
         say, scheme = self.say, self.evidence.project.scheme
         misses = self._rows("misses_per_document", "misses")
         yield from self._table(
@@ -162,7 +162,7 @@ class _SetView:
             lambda name, scope: _fraction(excess[name, scope]),
         )
 
-    def _break_even(self) -> Iterator[Table]:
+    def _break_even(self) -> Iterator[TableBlock]:
         say, workflow = self.say, self.evidence.project.criteria.workflow
         points = keyed(self._frame("break_even"), "detector")
         saved, left = workflow.work_saved, workflow.residual_miss_rate
@@ -175,20 +175,22 @@ class _SetView:
             say("Workflow: break-even points"), rows, lambda n, x: number(getattr(points[n], x), 2)
         )
 
-    def _confusion(self) -> Iterator[Table]:
+    def _confusion(self) -> Iterator[TableBlock]:
         say, spans = self.say, self._rows("confusion", "gold", "predicted")
         labels = [*self.gold.labels, ""]
         shown = [say.scope(label) if label else say("(none)") for label in labels]
         for name in (e.name for e in self.evidence.entrants if e.name in self.names):
             found = ([spans.get((name, gold, x)) for x in labels] for gold in labels)
             cells = ([count(row.spans) if row else "" for row in rows] for rows in found)
-            yield Table(
+            yield TableBlock(
                 say("{name}: label confusion", name=name),
                 [say("gold ↓ predicted →"), *shown],
                 [[label, *row] for label, row in zip(shown, cells, strict=True)],
             )
 
-    def _pairs(self, title: str, frame: str, key: str, rows: dict[str, str]) -> Iterator[Table]:
+    def _pairs(
+        self, title: str, frame: str, key: str, rows: dict[str, str]
+    ) -> Iterator[TableBlock]:
         found = self._rows(frame, key, "figure")
         return self._table(
             title, rows, lambda n, x: both(*(found[n, x, f] for f in BOTH), intervals=True)
@@ -196,11 +198,11 @@ class _SetView:
 
     def _table(
         self, title: str, rows: dict[str, Any], cell: Callable[..., Cell | str], note: str = ""
-    ) -> Iterator[Table]:
+    ) -> Iterator[TableBlock]:
         """A column for each detector. `rows` gives each row's heading and its key for `cell`."""
         if rows:
             cells = [[head, *(cell(n, key) for n in self.names)] for head, key in rows.items()]
-            yield Table(title, ["", *self.names], cells, note)
+            yield TableBlock(title, ["", *self.names], cells, note)
 
     def _held(self, scopes: Sequence[str]) -> dict[str, str]:
         select, spans = self.evidence.project.scheme.select, self.gold.entry.spans

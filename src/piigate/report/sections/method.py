@@ -1,13 +1,13 @@
 """The sets, how often each has judged, and how the intervals are made."""
 
-from piigate.report.blocks import Group, Table, Text
+from piigate.report.blocks import Group, TableBlock, Text
 from piigate.report.evidence import Evidence
 from piigate.report.sections.verdict import stage_name
-from piigate.report.wording import Say, count
+from piigate.report.wording import Wording, count
 from piigate.scoring.bootstrap import RESAMPLES
 
 
-def section(evidence: Evidence, say: Say) -> Group:
+def section(evidence: Evidence, say: Wording) -> Group:
     project, rows = evidence.project, []
     for gold in project.judging():
         entry, uses = gold.entry, project.ledger.uses(gold.name)
@@ -37,5 +37,5 @@ def section(evidence: Evidence, say: Say) -> Group:
         rho=workflow.rho,
         q=workflow.q,
     )
-    tables = [Table("", headers, rows, note, left=3)] if rows else []
+    tables = [TableBlock("", headers, rows, note, left=3)] if rows else []
     return Group("section", say("Sets and method"), [*tables, Text(method)])

@@ -5,15 +5,15 @@ from dataclasses import astuple
 import msgspec
 
 from piigate.analysis.figures import tally
-from piigate.report.blocks import Block, Cell, Group, Table, Text
+from piigate.report.blocks import Block, Cell, Group, TableBlock, Text
 from piigate.report.evidence import Evidence
 from piigate.report.inputs import COUNTS, PublishedTable, Row
-from piigate.report.wording import Say, count, number
+from piigate.report.wording import Wording, count, number
 from piigate.scoring import Scores
 from piigate.scoring.counts import UNDEFINED
 
 
-def section(evidence: Evidence, say: Say) -> Group:
+def section(evidence: Evidence, say: Wording) -> Group:
     blocks: list[Block] = []
     if published := evidence.published:
         blocks.append(Text(say.chosen(published.credit)))
@@ -21,7 +21,7 @@ def section(evidence: Evidence, say: Say) -> Group:
     return Group("section", say("Published figures"), blocks)
 
 
-def _table(evidence: Evidence, table: PublishedTable, say: Say) -> Table:
+def _table(evidence: Evidence, table: PublishedTable, say: Wording) -> TableBlock:
     gold = evidence.project.sets.get(table.set)
     names = list(dict.fromkeys(name for row in table.rows for name in row.published))
     rows = []
@@ -33,10 +33,10 @@ def _table(evidence: Evidence, table: PublishedTable, say: Say) -> Table:
             cells += [Cell(row.published.get(name, UNDEFINED)), ours]
         rows.append(cells)
     headers = (say(h, name=n) for n in names for h in ("{name}, published", "{name}, here"))
-    return Table(say.chosen(table.title), ["", *headers], rows, say.chosen(table.note))
+    return TableBlock(say.chosen(table.title), ["", *headers], rows, say.chosen(table.note))
 
 
-def _title(row: Row, say: Say) -> str:
+def _title(row: Row, say: Wording) -> str:
     if row.title:
         return say.chosen(row.title)
     labels = [row.labels] if isinstance(row.labels, str) else row.labels

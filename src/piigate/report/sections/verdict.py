@@ -7,10 +7,10 @@ from piigate.gating.outcomes import GateOutcome
 from piigate.gating.runner import reason
 from piigate.project.manifest import Stage
 from piigate.project.predictors import Cached, Champion
-from piigate.report.blocks import Block, Cell, Funnel, Group, Table, Text, Tone
+from piigate.report.blocks import Block, Cell, Funnel, Group, TableBlock, Text, Tone
 from piigate.report.evidence import Evidence
 from piigate.report.verdicts import Status, Verdict
-from piigate.report.wording import Say, count, estimate, keyed, number
+from piigate.report.wording import Wording, count, estimate, keyed, number
 from piigate.scoring.counts import UNDEFINED, show
 
 FIRST = 6  # reasons shown without a click
@@ -56,7 +56,7 @@ PROBLEMS = {
 UNJUDGED = "Some gates cannot be judged:"
 
 
-def section(evidence: Evidence, say: Say) -> Group:
+def section(evidence: Evidence, say: Wording) -> Group:
     blocks: list[Block] = [_card(evidence, verdict, say) for verdict in evidence.verdicts]
     if not blocks:
         advice = "No candidate. Run `piigate predict NAME`, then `piigate report --candidate NAME`."
@@ -67,12 +67,12 @@ def section(evidence: Evidence, say: Say) -> Group:
     return Group("section", say("Verdict"), blocks)
 
 
-def stage_name(stage: int, say: Say) -> str:
+def stage_name(stage: int, say: Wording) -> str:
     number, _, name = str(Stage(stage)).partition(" ")
     return f"{number} {say(name)}"
 
 
-def _card(evidence: Evidence, verdict: Verdict, say: Say) -> Group:
+def _card(evidence: Evidence, verdict: Verdict, say: Wording) -> Group:
     entrant, faults = verdict.entrant, verdict.faults
     tone, title, lead = STATUSES[verdict.status]
     chosen = {"candidate": entrant.suite.candidate, "baseline": entrant.suite.baseline}
@@ -96,7 +96,7 @@ def _card(evidence: Evidence, verdict: Verdict, say: Say) -> Group:
 
 
 def _reasons(
-    evidence: Evidence, verdict: Verdict, floors: dict[Any, Any], say: Say
+    evidence: Evidence, verdict: Verdict, floors: dict[Any, Any], say: Wording
 ) -> Iterator[Block]:
     faults = [fault for fault in verdict.faults if not fault.awaits_review]
     measured = [fault for fault in faults if fault.scope and fault.compared]
@@ -114,17 +114,17 @@ def _reasons(
     # Each gate's first failure is shown before any gate's second.
     firsts = {f.gate: n for n, f in reversed(list(enumerate(measured)))}.values()
     shown = sorted(sorted(range(len(rows)), key=lambda n: n not in firsts)[:FIRST])
-    yield Table("", headers, [rows[n] for n in shown])
+    yield TableBlock("", headers, [rows[n] for n in shown])
     if len(rows) > FIRST:
         title = say("All {number} figures that fail", number=len(rows))
-        yield Group("fold", title, [Table("", headers, rows)], page_only=True)
+        yield Group("fold", title, [TableBlock("", headers, rows)], page_only=True)
 
 
 def _problem(fault: GateOutcome) -> str:
     return PROBLEMS.get(fault.gate.partition(" ")[0], UNJUDGED)
 
 
-def _reason(fault: GateOutcome, floors: dict[Any, Any], say: Say) -> list[Cell]:
+def _reason(fault: GateOutcome, floors: dict[Any, Any], say: Wording) -> list[Cell]:
     assert fault.compared is not None
     value, operator, bound = fault.compared
     family, _, figure = fault.gate.partition(" ")
@@ -150,7 +150,7 @@ def _reason(fault: GateOutcome, floors: dict[Any, Any], say: Say) -> list[Cell]:
     ]
 
 
-def _stage(verdict: Verdict, stage: Stage, say: Say) -> Cell:
+def _stage(verdict: Verdict, stage: Stage, say: Wording) -> Cell:
     counts, comparison = verdict.counts(stage), verdict.entrant.comparison
     if any(fault.awaits_review for fault in verdict.faults if fault.stage == stage):
         return Cell(say("awaiting review"), tone="warn")
@@ -169,7 +169,7 @@ def _stage(verdict: Verdict, stage: Stage, say: Say) -> Cell:
     return Cell(say("not checked"), tone="warn") if unchecked else Cell(UNDEFINED, tone="muted")
 
 
-def _notes(verdict: Verdict, floors: dict[Any, Any], say: Say) -> Iterator[str]:
+def _notes(verdict: Verdict, floors: dict[Any, Any], say: Wording) -> Iterator[str]:
     entrant = verdict.entrant
     if comparison := entrant.comparison:
         if comparison.baseline is None:
