@@ -23,9 +23,9 @@ from piigate.bioes import Scores
 from piigate.opf.checkpoint import find_checkpoint
 from piigate.opf.tuning import SomeRows
 from piigate.training.descent import partial_label_loss
-from piigate.training.examples import Source
+from piigate.training.examples import Corpus
 from piigate.training.opf import Encoded, OpfTrainer
-from piigate.training.recipe import Settings
+from piigate.training.settings import TrainingSettings
 
 CORPUS = ROOT / "training/corpus/train"
 PARTS = (4, 2, 1)  # in order of memory, since a process has one peak
@@ -46,8 +46,8 @@ class Result(NamedTuple):
     measures: dict[str, Measure]  # by setting
 
 
-def ours(folder: Path, settings: Settings) -> tuple[Result, Work]:
-    trainer = OpfTrainer([Source(list(read_gold(CORPUS)))], settings, None, base=folder)
+def ours(folder: Path, settings: TrainingSettings) -> tuple[Result, Work]:
+    trainer = OpfTrainer([Corpus(list(read_gold(CORPUS)))], settings, None, base=folder)
     network, shards = trainer.tuning.network, range(settings.threads)
     rows = network.get_submodule("model.embed_tokens")
     work = Work(
@@ -60,7 +60,7 @@ def ours(folder: Path, settings: Settings) -> tuple[Result, Work]:
     return Result(count, next(steps), {"piigate": timed(partial(list, steps))[0]}), work
 
 
-def theirs(folder: Path, settings: Settings, work: Work) -> Result:
+def theirs(folder: Path, settings: TrainingSettings, work: Work) -> Result:
     import peft
     import transformers
 
@@ -108,12 +108,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=2, help="timed steps")
     parser.add_argument("--characters", type=int, default=2200, help="in a step")
-    parser.add_argument("--tokens", type=int, default=Settings().tokens, help="embeddings trained")
+    parser.add_argument(
+        "--tokens", type=int, default=TrainingSettings().tokens, help="embeddings trained"
+    )
     parser.add_argument("--model", default=opf.MODEL)
     arguments = parser.parse_args()
     os.environ["CUDA_VISIBLE_DEVICES"] = ""
     folder, threads = find_checkpoint(arguments.model), torch.get_num_threads()
-    settings = Settings(
+    settings = TrainingSettings(
         steps=1 + arguments.steps,
         batch_characters=arguments.characters,
         tokens=arguments.tokens,

@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from piigate.errors import InputError, check_version
+from piigate.errors import check_version
+from piigate.headers import read_header
 
 
 def write_tensors(
@@ -40,11 +41,6 @@ def write_described(path: Path, tensors: Mapping[str, Tensor], description: obje
 
 
 def read_described(path: Path, version: int) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    try:
-        with safe_open(path, "pt") as file:
-            description = json.loads((file.metadata() or {})["piigate"])
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
-    except (OSError, SafetensorError, KeyError, ValueError) as error:
-        raise InputError(f"{path.parent} is not a model made by `piigate train`: {error}") from None
+    description = read_header(path)
     check_version(description.get("version"), version, path.parent)
-    return tensors, description
+    return {name: tensor.clone() for name, tensor in load_file(path).items()}, description

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import piigate
 from piigate.compact import features, model
 from piigate.compact.detector import WEIGHTS
-from piigate.compact.pipeline import Pipeline
+from piigate.compact.tagger import Tagger
 from piigate.project import Project
 from piigate.project.predictors import load
 
@@ -140,7 +140,7 @@ def test_features_survive_a_dictionary_that_renumbers_parts_of_speech():
 def test_another_dictionary_release_is_announced(tmp_path):
     dataclasses.replace(model.Model.load(WEIGHTS), dictionary="20200101").save(tmp_path)
     with pytest.warns(UserWarning, match="trained with SudachiDict-core 20200101"):
-        Pipeline(tmp_path)
+        Tagger.load(tmp_path)
 
 
 def test_unusable_models_are_refused(tmp_path, monkeypatch):

@@ -15,11 +15,11 @@ from piigate.compact.runtime import Runtime
 from piigate.gold.markup import parse_inline
 from piigate.labels import LABELS
 from piigate.training.augment import Augmenter
+from piigate.training.compact import CompactTrainer
 from piigate.training.descent import partial_label_loss
-from piigate.training.examples import Source, allowed_classes, examples_of, text_of
+from piigate.training.examples import Corpus, allowed_classes, examples_of, text_of
 from piigate.training.network import Dropout, Network
-from piigate.training.recipe import Settings
-from piigate.training.trainer import Trainer
+from piigate.training.settings import TrainingSettings
 from piigate.training.values import Values
 from piigate.training.wordlists import load_word_lists
 
@@ -27,7 +27,7 @@ NOTE = "{DATE:4月12日}に{PERSON:楠本}さんが{REGION:奈良}の倉庫へ�
 
 
 def source(*marked, **options):
-    return Source(
+    return Corpus(
         [piigate.Document(str(n), *parse_inline(m)) for n, m in enumerate(marked)], **options
     )
 
@@ -81,8 +81,8 @@ def test_the_runtime_agrees_with_torch():
 
 def test_a_seed_repeats_training_from_nothing():
     def weights(seed):
-        settings = Settings(seed=seed, steps=4, batch_characters=200)
-        trainer = Trainer([source(NOTE, mine=True)], settings, load_word_lists())
+        settings = TrainingSettings(seed=seed, steps=4, batch_characters=200)
+        trainer = CompactTrainer([source(NOTE, mine=True)], settings, load_word_lists())
         assert all(map(math.isfinite, trainer.steps()))
         return trainer.model().weights["context.0.weight"]
 

@@ -11,14 +11,14 @@ from piigate.bioes import class_names
 from piigate.gold.markup import parse_inline
 from piigate.huggingface.tags import read_tags
 from piigate.project.criteria import Criteria
+from piigate.repair.batches import cropped
 from piigate.repair.judging import Drift, Fault, Judged, drift
-from piigate.repair.lessons import cropped
 from piigate.repair.loop import Attempt, Loop, Material, is_hopeless
-from piigate.repair.settings import Settings
-from piigate.repair.students import student_of
-from piigate.repair.students.huggingface import class_table
 from piigate.training.candidates import save_candidate
-from piigate.training.examples import Source, examples_of, text_of
+from piigate.training.examples import Corpus, examples_of, text_of
+from piigate.training.students import student_of
+from piigate.training.students.huggingface import class_table
+from piigate.training.students.settings import RepairSettings
 
 LETTERS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"XYZabcdefgh."]
 PEOPLE = ["ab{PERSON:X}cd.", "{PERSON:X}ab.", "cd{PERSON:Y}a{PERSON:X}.", "d{PERSON:Y}cb."]
@@ -26,7 +26,7 @@ TOOLS = ["efZgh.", "Zhe.", "gfZ."]  # the models take Z for a person too
 
 
 def source(*marked):
-    return Source(
+    return Corpus(
         [piigate.Document(str(n), *parse_inline(m)) for n, m in enumerate(marked)], swap=0
     )
 
@@ -119,7 +119,7 @@ def tiny(request, tmp_path):
             dev=[judged("dev", *people)],
         )
         rate = {"learning_rate": 20 * student.defaults.learning_rate}  # the models are tiny
-        sizes = Settings(batch_characters=100, watched_characters=100, **rate | settings)
+        sizes = RepairSettings(batch_characters=100, watched_characters=100, **rate | settings)
         return student, Loop(student, lambda t, _: base(t), material, sizes, tmp_path / "scratch")
 
     return make

@@ -6,10 +6,10 @@ import pytest
 import torch
 
 from piigate.repair import losses
+from piigate.repair.batches import Purpose
 from piigate.repair.fitting import total_loss
-from piigate.repair.lessons import Kind
-from piigate.repair.settings import Settings
-from piigate.repair.student import Reading
+from piigate.training.students import Reading
+from piigate.training.students.settings import RepairSettings
 
 O, A, B = [True, False, False], [False, True, False], [False, False, True]  # noqa: E741
 O_OR_B = [True, False, True]
@@ -64,17 +64,22 @@ def test_kl_distillation_at_temperature_two():
 def test_each_position_gets_the_loss_of_its_kind():
     table = [
         # kind, allowed, base, student
-        (Kind.FAULT, O, [0.0, 3.0, 0.0], [1.0, 2.0, 0.0]),  # a false positive
-        (Kind.FAULT, O, [8.0, 0.0, 0.0], [0.0, 0.0, 4.0]),  # which has moved next door
-        (Kind.FAULT, A, [2.0, 0.0, 0.0], [0.0, 0.0, 0.0]),  # a miss
-        (Kind.FAULT, O, [9.0, 0.0, 0.0], [7.0, 0.0, 0.0]),  # background: not taught as O
-        (Kind.POSITIVE, B, [0.0, 0.0, 1.0], [0.0, 0.0, 0.0]),  # a weak boundary, slipping
-        (Kind.POSITIVE, B, [1.0, 0.0, 0.0], [3.0, 0.0, 0.0]),  # the base is wrong: only distilled
-        (Kind.PRESERVED, O, [2.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
+        (Purpose.FAULT, O, [0.0, 3.0, 0.0], [1.0, 2.0, 0.0]),  # a false positive
+        (Purpose.FAULT, O, [8.0, 0.0, 0.0], [0.0, 0.0, 4.0]),  # which has moved next door
+        (Purpose.FAULT, A, [2.0, 0.0, 0.0], [0.0, 0.0, 0.0]),  # a miss
+        (Purpose.FAULT, O, [9.0, 0.0, 0.0], [7.0, 0.0, 0.0]),  # background: not taught as O
+        (Purpose.POSITIVE, B, [0.0, 0.0, 1.0], [0.0, 0.0, 0.0]),  # a weak boundary, slipping
+        (
+            Purpose.POSITIVE,
+            B,
+            [1.0, 0.0, 0.0],
+            [3.0, 0.0, 0.0],
+        ),  # the base is wrong: only distilled
+        (Purpose.PRESERVED, O, [2.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
     ]
-    kinds, allowed, base, logits = (rows(*column) for column in zip(*table, strict=True))
+    purposes, allowed, base, logits = (rows(*column) for column in zip(*table, strict=True))
     reading = Reading(logits, base, allowed, [7], rows(9.0, 9.0, 9.0, 9.0, 0.0, 0.3, 0.6))
-    settings = Settings(
+    settings = RepairSettings(
         margin=2, positives=3, distillation=5, preservation=7, sparsity=11, distance="squared"
     )
 
@@ -90,11 +95,11 @@ def test_each_position_gets_the_loss_of_its_kind():
         + 7 * (surprise(1) - surprise(2))
         + 11 * 0.3
     )
-    assert total_loss(reading, kinds, settings).item() == pytest.approx(expected)
+    assert total_loss(reading, purposes, settings).item() == pytest.approx(expected)
 
 
 def test_a_batch_with_nothing_to_correct_has_no_gradient():
     logits = rows([5.0, 0.0, 0.0], [0.0, 5.0, 0.0]).requires_grad_()
     reading = Reading(logits, logits.detach(), rows(O, A), [2])
-    total_loss(reading, rows(Kind.PRESERVED, Kind.POSITIVE), Settings()).backward()
+    total_loss(reading, rows(Purpose.PRESERVED, Purpose.POSITIVE), RepairSettings()).backward()
     assert logits.grad.abs().max() < 1e-5

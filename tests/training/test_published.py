@@ -12,7 +12,7 @@ from piigate.spans import Document, Span
 from piigate.training.corpora import read_source
 from piigate.training.marks import marked_sentences
 from piigate.training.published import read_published
-from piigate.training.recipe import Ingredient
+from piigate.training.recipe import SourceEntry
 
 NAMED, PLAIN, UNREAD = "梶が来た。", "晴れた。", "森も来た。"
 MARKS = f"# piigate marks, version 1\n{short_hash(PLAIN)}\n{short_hash(NAMED)} 0-1:PERSON"
@@ -40,8 +40,8 @@ def test_only_the_marked_sentences_are_trained_on(format, tmp_path, monkeypatch)
     assert main(["init", str(tmp_path / "project")]) == 0
     write(tmp_path / "corpus", FILES[format])
     write(tmp_path / "project/marks.txt", MARKS.encode())
-    ingredient = Ingredient(external="corpus", format=format, marks="marks.txt")
-    source = read_source(Project(tmp_path / "project"), ingredient, LABELS)
+    entry = SourceEntry(external="corpus", format=format, marks="marks.txt")
+    source = read_source(Project(tmp_path / "project"), entry, LABELS)
     found = {document.text: document.spans for document in source.documents}
     assert found == {NAMED: (Span(0, 1, "PERSON"),), PLAIN: ()}
 

@@ -3,4 +3,12 @@
 Importing this package loads no model library.
 """
 
+from pathlib import Path
+
+from piigate.headers import read_header
+
 FILE = "adapter.safetensors"
+
+
+def labels_of(folder: Path) -> list[str]:
+    return list(read_header(folder / FILE)["labels"])

@@ -16,7 +16,7 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SIEVE_SHIFT = 9
 
 
-class Kind(enum.IntFlag):
+class WordKind(enum.IntFlag):
     COMMON_SURNAME = enum.auto()
     SURNAME = enum.auto()
     GIVEN_NAME = enum.auto()
@@ -45,14 +45,14 @@ def gram_keys(codes: NDArray[np.uint32]) -> Iterator[tuple[int, NDArray[np.uint3
 
 
 @dataclass(frozen=True)
-class Table:
+class Lookup:
     """Sorted 32-bit keys with a value each. A missing key has the value 0."""
 
     keys: NDArray[np.uint32]
     values: NDArray[Any]
 
     @classmethod
-    def of(cls, keys: NDArray[np.uint32], values: NDArray[Any]) -> "Table":
+    def of(cls, keys: NDArray[np.uint32], values: NDArray[Any]) -> "Lookup":
         unique, first = np.unique(keys, return_index=True)
         return cls(unique, values[first])
 
@@ -71,14 +71,14 @@ class Table:
         return values
 
 
-def kind_table(kinds: Mapping[str, Kind]) -> Table:
+def kind_table(kinds: Mapping[str, WordKind]) -> Lookup:
     words = [word for word in kinds if 2 <= len(word) <= LONGEST_ENTRY]
     lengths = np.array([len(word) for word in words])
     starts = np.cumsum(lengths) - lengths
     keys = np.zeros(len(words), np.uint32)
     for length, grams in gram_keys(code_points("".join(words))):
         keys[lengths == length] = grams[starts[lengths == length]]
-    return Table.of(keys, np.array([kinds[word] for word in words], np.uint8))
+    return Lookup.of(keys, np.array([kinds[word] for word in words], np.uint8))
 
 
 @dataclass(frozen=True)
@@ -86,8 +86,8 @@ class Lexicon:
     characters: str  # those with an embedding of their own, numbered from 1
     parts_of_speech: tuple[str, ...]  # by name, numbered from 1; never by Sudachi's ids
     vectors: NDArray[np.int8]  # row 0 stands for an unknown word
-    rows: Table  # normalised form -> row of `vectors`
-    kinds: Table  # substring -> Kind
+    rows: Lookup  # normalised form -> row of `vectors`
+    kinds: Lookup  # substring -> WordKind
 
     @property
     def digest(self) -> str:

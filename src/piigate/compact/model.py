@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save
 
-from piigate.compact.lexicon import Lexicon, Table
+from piigate.compact.lexicon import Lexicon, Lookup
 from piigate.errors import InputError, check_version
 from piigate.files import atomic_write
 
@@ -81,8 +81,8 @@ class Model:
             description["characters"],
             tuple(description["parts_of_speech"]),
             tables["vectors"],
-            Table(tables["rows.keys"], tables["rows.values"]),
-            Table(tables["kinds.keys"], tables["kinds.values"]),
+            Lookup(tables["rows.keys"], tables["rows.values"]),
+            Lookup(tables["kinds.keys"], tables["kinds.values"]),
         )
         shape = Shape(**description["shape"])
         graph = stored.pop("graph").tobytes()

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from piigate.compact.features import CHARACTER_TABLES, WORD_TABLES, Features, neighbours
 from piigate.compact.model import Model
 
-FLAG_TABLES = ("begins", "inside", "ends", "kinds")  # one row per Kind, summed over those set
+FLAG_TABLES = ("begins", "inside", "ends", "kinds")  # one row per WordKind, summed over those set
 KIND_BITS = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(np.float32)
 VECTOR_UNIT = 1 / 32  # of the lexicon's 8-bit vectors
 _WEIGHT_LIMIT = 63  # with 7 bits, AVX2's paired products cannot saturate

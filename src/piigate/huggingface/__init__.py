@@ -7,18 +7,27 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from piigate import opf
+from piigate import adapter, opf
+from piigate.compact import detector as compact
 from piigate.errors import InputError, needs_extra
 from piigate.files import read_text
+from piigate.hashing import hash_file
+from piigate.headers import read_header
 from piigate.huggingface.tags import LABEL_MAP, emitted, read_tags
 
 if TYPE_CHECKING:
+    from piigate.compact.tagger import Tagger as CharacterTagger
     from piigate.huggingface.tagger import Tagger
 
 __all__ = ["CONFIG", "LABEL_MAP", "detector_module", "load"]
 
 CONFIG = "config.json"
 DELTA = "encoder.safetensors"
+LABEL_MAP_FILE = "label_map.json"  # beside a repaired classifier
+BASE = "FacebookAI/xlm-roberta-base"  # what a recipe fine-tunes by default
+HEAVY = True
+# Raise this whenever a change to the code changes a span: tests/test_runtimes.py checks it.
+RUNTIME = 2
 
 
 def load(
@@ -41,19 +50,59 @@ def load(
     return Tagger(*open_model(model, revision, device, classes), label_map)
 
 
-def detector_module(folder: Path) -> ModuleType:
-    """What a detector file for this folder would define."""
+def holds_model(folder: Path) -> bool:
+    """Whether a folder holds a fine-tuned encoder, or a whole token classifier."""
+    return (folder / DELTA).is_file() or (folder / CONFIG).is_file()
+
+
+def stored_label_map(folder: Path) -> dict[str, str]:
+    file = folder / LABEL_MAP_FILE
+    return dict(json.loads(read_text(file))) if file.is_file() else {}
+
+
+def labels_of(folder: Path) -> list[str]:
+    if (folder / DELTA).is_file():
+        return adapter.labels_of(folder)
     try:
         config = json.loads(read_text(folder / CONFIG))
-        labels = emitted(read_tags(config["id2label"].values()))
+        return emitted(read_tags(config["id2label"].values(), stored_label_map(folder)))
     except (AttributeError, KeyError, TypeError, ValueError):
         raise InputError(f"{folder / CONFIG} does not list a token classifier's labels") from None
+
+
+def settings_of(folder: Path) -> dict[str, object]:
+    settings: dict[str, object] = {"runtime": RUNTIME}
+    if (folder / DELTA).is_file():
+        settings["rules"] = compact.SETTINGS
+        if read_header(folder / DELTA)["compact_share"]:
+            settings["compact"] = hash_file(compact.WEIGHTS / compact.NETWORK)
+    return settings
+
+
+def trained(folder: Path) -> compact.Detect:
+    """The `detect` function of a model that `piigate train` or `piigate repair` saved."""
+
+    def load_adapted() -> "CharacterTagger":
+        with needs_extra("huggingface"):
+            from piigate.huggingface.adapted import load_tagger
+
+        return load_tagger(folder)
+
+    if (folder / DELTA).is_file():
+        return compact.with_rules(load_adapted)
+    tagger = cache(lambda: load(folder, stored_label_map(folder)))
+    return lambda texts, captions: tagger()(texts)
+
+
+def detector_module(folder: Path) -> ModuleType:
+    """What a detector file for this folder would define."""
     is_opf = opf.holds_model(folder)  # which needs Viterbi decoding
     tagger = cache(lambda: opf.load(folder) if is_opf else load(folder))
     module = ModuleType(__name__)
     vars(module).update(
         __file__=__file__,
-        LABELS=labels,
+        LABELS=labels_of(folder),
+        SETTINGS=opf.settings_of(folder) if is_opf else settings_of(folder),
         HEAVY=True,
         FILES=[str(folder)],
         detect=lambda texts: tagger()(texts),

@@ -13,6 +13,7 @@ from piigate.lowrank import LowRank
 from piigate.tensors import read_described, write_described
 
 VERSION = 1
+_DESCRIBED = ("base", "revision", "layers", "compact_share")
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,14 @@ class Delta:
     base: str  # a Hugging Face repository, or a folder
     revision: str | None  # the repository's commit
     layers: int | None
+    compact_share: float = 0.0  # the built-in detector's weight in each decision
     tensors: dict[str, Tensor] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def over(cls, base: str | Path, layers: int | None) -> "Delta":
-        """No change yet."""
+    def of(cls, base: str | Path, layers: int | None = None) -> "Delta":
+        """The delta in a folder or, for public weights, one that changes nothing yet."""
+        if Path(base, DELTA).is_file():
+            return cls.load(Path(base))
         folder = find_model(base)
         if Path(base).is_dir():
             return cls(str(folder.resolve()), None, layers)
@@ -35,10 +39,10 @@ class Delta:
     @classmethod
     def load(cls, folder: Path) -> "Delta":
         tensors, described = read_described(folder / DELTA, VERSION)
-        return cls(described["base"], described["revision"], described["layers"], tensors)
+        return cls(**{key: described[key] for key in _DESCRIBED}, tensors=tensors)
 
     def save(self, folder: Path) -> None:
-        described = {"base": self.base, "revision": self.revision, "layers": self.layers}
+        described = {key: getattr(self, key) for key in _DESCRIBED}
         write_described(folder / DELTA, self.tensors, {"version": VERSION, **described})
 
     @torch.no_grad()

@@ -42,8 +42,9 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(Layer(config) for _ in range(config.num_hidden_layers))
         self.norm = nn.RMSNorm(config.hidden_size, config.rms_norm_eps)
 
-    def forward(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
-        hidden = self.embed_tokens(ids).float()
+    def forward(self, ids: Tensor, lengths: Sequence[int], added: Tensor | float = 0.0) -> Tensor:
+        """`added` joins the tokens' embeddings."""
+        hidden = self.embed_tokens(ids).float() + added
         if len(ids):
             with workers(ids.device) as run:
                 blocks = plan_blocks(self.config, lengths, ids.device)

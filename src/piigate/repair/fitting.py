@@ -7,27 +7,27 @@ import torch
 from torch import Tensor
 
 from piigate.repair import losses
-from piigate.repair.lessons import Kind, Lessons, drawn, taken
-from piigate.repair.settings import Settings
-from piigate.repair.student import Reading, Student
+from piigate.repair.batches import Batches, Purpose, drawn, taken
 from piigate.training.examples import Example
+from piigate.training.students import Reading, Student
+from piigate.training.students.settings import RepairSettings
 
 _WEAK = 2.0  # a position that is right by a smaller margin is only just right
 
 
-def total_loss(reading: Reading, kinds: Tensor, settings: Settings) -> Tensor:
-    """`kinds` gives each row's kind of lesson."""
+def total_loss(reading: Reading, purposes: Tensor, settings: RepairSettings) -> Tensor:
+    """`purposes` gives each row's purpose."""
     logits, base, allowed = reading.logits, reading.base, reading.allowed
     is_entity = ~allowed[:, 0]
     base_margins = losses.margins(base, allowed)
     # The student's margin counts too: a false positive may move next door.
     least = torch.minimum(base_margins, losses.margins(logits.detach(), allowed))
-    in_window = kinds == Kind.FAULT
+    in_window = purposes == Purpose.FAULT
     false = in_window & ~is_entity & (least < settings.margin)
     missed = in_window & is_entity & (least < settings.margin / 2)
     other = ~(false | missed)
     positive = other & is_entity & (base_margins > 0)
-    preserved = (kinds == Kind.PRESERVED) & (base_margins > 0)
+    preserved = (purposes == Purpose.PRESERVED) & (base_margins > 0)
 
     def kept(rows: Tensor) -> Tensor:
         return losses.preservation_loss(logits[rows], base[rows], allowed[rows])
@@ -49,27 +49,27 @@ def total_loss(reading: Reading, kinds: Tensor, settings: Settings) -> Tensor:
 
 
 def protected_losses(
-    student: Student, lessons: Lessons, settings: Settings, rng: Random
+    student: Student, batches: Batches, settings: RepairSettings, rng: Random
 ) -> Iterator[Tensor]:
     """Each step's loss. Weak boundaries met on the way are kept, to be shown again."""
     known: set[int] = set()
     while True:
-        kinds, examples = zip(*lessons.batch(settings.batch_characters, rng), strict=True)
+        purposes, examples = zip(*batches.batch(settings.batch_characters, rng), strict=True)
         reading = student.read(examples)
         lengths = torch.tensor(reading.lengths)
         margins = losses.margins(reading.base, reading.allowed)
         is_weak = ~reading.allowed[:, 0] & (margins > 0) & (margins < _WEAK)
-        for kind, example, rows in zip(
-            kinds, examples, torch.split(is_weak, reading.lengths), strict=True
+        for purpose, example, rows in zip(
+            purposes, examples, torch.split(is_weak, reading.lengths), strict=True
         ):
-            if kind != Kind.FAULT and id(example) not in known and rows.any():
+            if purpose != Purpose.FAULT and id(example) not in known and rows.any():
                 known.add(id(example))
-                lessons.weak.append(example)
-        yield total_loss(reading, torch.tensor(kinds).repeat_interleave(lengths), settings)
+                batches.weak.append(example)
+        yield total_loss(reading, torch.tensor(purposes).repeat_interleave(lengths), settings)
 
 
 def control_losses(
-    student: Student, documents: Sequence[Example], settings: Settings, rng: Random
+    student: Student, documents: Sequence[Example], settings: RepairSettings, rng: Random
 ) -> Iterator[Tensor]:
     """Cross-entropy on every position of the targets, and nothing else."""
     while True:

@@ -5,13 +5,16 @@ import shutil
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import torch
 
+from piigate import models
 from piigate.detection import Detector
+from piigate.detection.loading import BUILT_INS
 from piigate.errors import InputError
 from piigate.gating.promotion import Verdict, judge
 from piigate.progress import Progress, silent
@@ -20,10 +23,11 @@ from piigate.project.schema import check_name
 from piigate.repair.judging import Fault
 from piigate.repair.loop import Attempt, Loop
 from piigate.repair.material import gather
-from piigate.repair.settings import Settings
-from piigate.repair.students import student_of
 from piigate.training import candidates
+from piigate.training.kinds import KINDS
 from piigate.training.recipe import read_recipe
+from piigate.training.students import Student
+from piigate.training.students.settings import RepairSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +70,7 @@ def repair(
     base = _base(project, request, line)
     targets, entry = _targets(project, request, line)
     more = read_recipe(request.recipe).sources if request.recipe else ()
-    torch.manual_seed(_settings(Settings(), request).seed)
+    torch.manual_seed(_settings(RepairSettings(), request).seed)
     student = student_of(base)
     settings = _settings(student.defaults, request)
     material = gather(project, targets, student.labels, more, settings.watched_characters)
@@ -79,21 +83,36 @@ def repair(
         report(Started(base.name, added, len(loop.faults), len(loop.mined)))
         best = loop.run(report, progress)
     folder = candidates.save_candidate(
-        project,
-        request.name,
-        student.kind,
-        student.labels,
-        lambda new: student.save(new, best.bias),
-        **student.fields,
+        project, request.name, lambda new: student.save(new, best.bias)
     )
     missed = [fault for fault in best.faults if fault.set == targets.name and not fault.is_false]
     return Repaired(best, folder, judge(project.root, request.name), missed)
 
 
-def _settings(defaults: Settings, request: Request) -> Settings:
+def student_of(detector: Detector) -> Student:
+    """From its file's `WEIGHTS` or `MODEL`; for Hugging Face, `LABEL_MAP` and `REVISION` too."""
+    stated = vars(detector.module)
+    for built_in in map(import_module, BUILT_INS.values()):
+        if stated["detect"] is built_in.detect:
+            stated = vars(built_in)
+    if not (weights := stated.get("WEIGHTS") or stated.get("MODEL")):
+        raise InputError(
+            f"{detector.name} cannot be trained: {detector.path.name} does not name its model as "
+            "WEIGHTS. Choose another detector with --from."
+        )
+    folder = detector.path.parent / weights
+    kind = KINDS[models.kind_of(folder) or "huggingface"]  # or else it names a repository
+    return kind.student(
+        folder if folder.is_dir() else weights,
+        label_map=stated.get("LABEL_MAP"),
+        revision=stated.get("REVISION"),
+    )
+
+
+def _settings(defaults: RepairSettings, request: Request) -> RepairSettings:
     try:
         given = msgspec.to_builtins(defaults) | dict(request.settings)
-        return msgspec.convert(given, Settings, strict=False)
+        return msgspec.convert(given, RepairSettings, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"unusable setting: {error}") from None
 

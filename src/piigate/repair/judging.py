@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
+from piigate.models import Detect
 from piigate.project.criteria import Criteria
-from piigate.repair.student import Detect
 from piigate.scoring import Scores, score
 from piigate.spans import Document, Span
-from piigate.training.examples import Example, Source, text_of
+from piigate.training.examples import Corpus, Example, text_of
 
 
 class Fault(NamedTuple):
@@ -38,7 +38,7 @@ class Judged:
     """A set, on the labels that it annotates and the model can emit."""
 
     name: str
-    source: Source
+    source: Corpus
     labels: tuple[str, ...]
     criteria: Criteria = field(repr=False)
 

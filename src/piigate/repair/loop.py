@@ -13,13 +13,14 @@ import torch
 from torch import Tensor
 
 from piigate.errors import InputError
+from piigate.models import Detect
 from piigate.progress import Progress, silent
 from piigate.repair import fitting, losses
+from piigate.repair.batches import Batches, cropped, examples_in
 from piigate.repair.judging import Drift, Fault, Harm, Judged, drift
-from piigate.repair.lessons import Lessons, cropped, examples_in
-from piigate.repair.settings import Settings
-from piigate.repair.student import Detect, Student
-from piigate.training.examples import OUTSIDE, Example, Piece, Source
+from piigate.training.examples import OUTSIDE, Corpus, Example, Piece
+from piigate.training.students import Student
+from piigate.training.students.settings import RepairSettings
 
 _BIASES = [-step / 10 for step in range(1, 32)]
 _MUTED = -1000.0
@@ -33,7 +34,7 @@ _LONGEST = 900  # characters of a fault that are read for its margin
 class Material:
     targets: Sequence[Judged]
     negatives: Sequence[Judged]  # train text that is known to hold no entity
-    protected: Sequence[Source]
+    protected: Sequence[Corpus]
     dev: Sequence[Judged]
     held_out: Collection[str] = ()  # values that training never draws
 
@@ -74,7 +75,12 @@ class Loop:
     """Each attempt is saved under `scratch`, and judged as the detector that users would run."""
 
     def __init__(
-        self, student: Student, base: Detect, material: Material, settings: Settings, scratch: Path
+        self,
+        student: Student,
+        base: Detect,
+        material: Material,
+        settings: RepairSettings,
+        scratch: Path,
     ) -> None:
         self._student, self._base, self._material = student, base, material
         self._settings, self._scratch = settings, scratch
@@ -92,8 +98,8 @@ class Loop:
             replace(source, documents=[d for d in source.documents if d.text not in wrong])
             for source in material.protected
         ]
-        self._lessons = Lessons(student, protected, concerned, material.held_out)
-        self._lessons.faults = self._windows([*self.faults, *self.mined])
+        self._batches = Batches(student, protected, concerned, material.held_out)
+        self._batches.faults = self._windows([*self.faults, *self.mined])
 
     def run(
         self, report: Callable[[Attempt], object] = lambda _: None, progress: Progress = silent
@@ -130,19 +136,19 @@ class Loop:
         if settings.control:
             whole = [e for t in self._material.targets for e in examples_in(t.source, student)]
             return fitting.control_losses(student, whole, settings, self._rng)
-        return fitting.protected_losses(student, self._lessons, settings, self._rng)
+        return fitting.protected_losses(student, self._batches, settings, self._rng)
 
     def _learn_from(self, attempt: Attempt) -> None:
-        lessons = self._lessons
-        lessons.residual = self._windows(attempt.faults)
-        lessons.faults += lessons.residual
-        lessons.disturbed += attempt.drift.touched + 4 * attempt.drift.harmed
+        batches = self._batches
+        batches.residual = self._windows(attempt.faults)
+        batches.faults += batches.residual
+        batches.disturbed += attempt.drift.touched + 4 * attempt.drift.harmed
 
     def _attempt(self, name: str, bias: Mapping[str, float]) -> Attempt:
         detect = self._saved(bias)
         faults = self._faults(detect)
         harms = [h for dev, before in self._dev for h in dev.harms(before, dev.scores(detect))]
-        fresh = self._lessons.fresh(self._settings.watched_characters, self._rng)
+        fresh = self._batches.fresh(self._settings.watched_characters, self._rng)
         margins = list(map(self._margin, faults))
         return Attempt(name, faults, margins, harms, drift(fresh, self._base, detect), bias)
 

@@ -10,15 +10,15 @@ from piigate.repair.judging import Judged
 from piigate.repair.loop import Material
 from piigate.spans import Document
 from piigate.training.corpora import HeldOut, read_source, rehearsal
-from piigate.training.examples import OUTSIDE, Source
-from piigate.training.recipe import Ingredient
+from piigate.training.examples import OUTSIDE, Corpus
+from piigate.training.recipe import SourceEntry
 
 
 def gather(
     project: Project,
     targets: GoldSet,
     labels: tuple[str, ...],
-    more: Sequence[Ingredient],
+    more: Sequence[SourceEntry],
     characters: int,
 ) -> Material:
     """`labels` are the model's. Of each dev or negative set, about `characters` are read."""
@@ -28,7 +28,7 @@ def gather(
         known = tuple(label for label in gold.labels if label in labels)
         others = tuple(label for label in labels if label not in known)
         foreign = {label: (OUTSIDE, *labels) for label in gold.labels if label not in labels}
-        source = Source(documents, unannotated=others, label_map=foreign)
+        source = Corpus(documents, unannotated=others, label_map=foreign)
         if gold.entry.partition == "train" and gold.entry.role != "targets":
             source = held_out.removed_from(source)
         return Judged(gold.name, source, known, project.criteria)
@@ -73,7 +73,7 @@ def _refuse_evaluation_text(project: Project, targets: Sequence[GoldSet]) -> Non
             )
 
 
-def _once(sources: Sequence[Source], targets: Sequence[Document]) -> Iterator[Source]:
+def _once(sources: Sequence[Corpus], targets: Sequence[Document]) -> Iterator[Corpus]:
     """Each text in the first source that has it. The targets' own text is not to stay as it is."""
     seen = {document.text for document in targets}
     for source in sources:

@@ -20,7 +20,7 @@ from piigate.training.descent import Descent, partial_label_loss
 from piigate.training.examples import allowed_classes, class_bias, text_of
 from piigate.training.mixture import Mixture
 from piigate.training.precision import fast_products
-from piigate.training.recipe import Settings
+from piigate.training.settings import TrainingSettings
 
 _ADAPTER = "adapter."  # before the names of its parameters
 _ADAPTER_RATE = 0.25  # of the learning rate
@@ -57,7 +57,7 @@ class AdaptedTrainer:
     def __init__(
         self,
         mixture: Mixture,
-        settings: Settings,
+        settings: TrainingSettings,
         tuning: Tuning,
         encoder: Encoder,
         layers: Adapter,

@@ -1,68 +1,16 @@
 """Trained models as candidates: a short detector file beside a folder of weights."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-from piigate import opf
+from piigate import huggingface, models
 from piigate.errors import InputError
-from piigate.files import read_text, write_text
+from piigate.files import read_lines, read_text, write_text
 from piigate.project import Project
 from piigate.project.schema import check_new_name
 
-_MADE_HERE = '"""Written by `piigate train`; the weights are in the folder of the same name."""\n'
-_COMPACT = "network.safetensors"
-_DETECTORS = {
-    "compact": """
-from pathlib import Path
-
-from piigate.compact import detector
-
-WEIGHTS = Path(__file__).with_suffix("")
-LABELS = {labels}
-FILES = [*detector.CODE, WEIGHTS]
-SETTINGS = detector.SETTINGS
-
-detect = detector.trained(WEIGHTS)
-""",
-    "opf": """
-from pathlib import Path
-
-from piigate import opf
-
-WEIGHTS = Path(__file__).with_suffix("")
-LABELS = {labels}
-HEAVY = True
-FILES = [WEIGHTS]
-
-detect = opf.trained(WEIGHTS)
-""",
-    "huggingface": """
-from functools import cache
-from pathlib import Path
-
-from piigate import huggingface
-
-WEIGHTS = Path(__file__).with_suffix("")
-LABEL_MAP = {label_map!r}
-LABELS = {labels}
-HEAVY = True
-FILES = [WEIGHTS]
-
-tagger = cache(lambda: huggingface.load(WEIGHTS, LABEL_MAP))
-
-
-def detect(texts):
-    return tagger()(texts)
-""",
-}
-
-
-def kind_of(folder: Path) -> str | None:
-    """Which of a recipe's kinds of model a folder holds."""
-    if (folder / _COMPACT).is_file():
-        return "compact"
-    return "opf" if opf.holds_model(folder) else None
+_TEMPLATE = Path(__file__).with_name("candidate_file.py")  # every candidate's detector file
 
 
 def check_name(project: Project, name: str) -> None:
@@ -80,31 +28,26 @@ def _refuse_foreign(project: Project, name: str) -> None:
     file, folder = project.detectors / f"{name}.py", project.detectors / name
     if not file.exists():
         check_new_name(name)
-    is_trained = (folder / _COMPACT).exists() or (folder / opf.DELTA).exists()
+    is_trained = models.kind_of(folder) and not (folder / huggingface.CONFIG).exists()
     if folder == project.champions or (folder.exists() and not (file.exists() or is_trained)):
         raise InputError(f"{folder} was not written by `piigate train`. Choose another name.")
-    if file.exists() and not read_text(file).startswith(_MADE_HERE):
+    if file.exists() and not read_text(file).startswith(next(read_lines(_TEMPLATE))):
         raise InputError(f"{file} was not written by `piigate train`. Choose another name.")
 
 
 def save_candidate(
     project: Project,
     name: str,
-    kind: str,
-    labels: Sequence[str],
     save: Callable[[Path], None],
-    **fields: object,
 ) -> Path:
     """Write the weights with `save`, then put them and the detector file in place."""
     folder = project.detectors / name
-    listed = "[\n" + "".join(f'    "{label}",\n' for label in labels) + "]"
-    text = _MADE_HERE + _DETECTORS[kind].format(labels=listed, **fields)
     scratch = _scratch(project, name)
     with project.lock():
         _tidy(project, name)
         _refuse_foreign(project, name)
         try:
-            write_text(scratch / "detector.py", text)
+            write_text(scratch / "detector.py", read_text(_TEMPLATE))
             save(scratch / "new")
             project.detectors.mkdir(exist_ok=True)
             if folder.exists():
@@ -136,7 +79,7 @@ def _keep_additions(old: Path, new: Path) -> None:
     """Copy what is no part of either model, such as a person's notes."""
 
     def of_a_model(place: str, names: list[str]) -> list[str]:
-        patterns = "*.safetensors", "*config.json", "tokenizer.json"
+        patterns = "*.safetensors", "*config.json", "tokenizer.json", huggingface.LABEL_MAP_FILE
         found = [n for n in names if (new / n).exists() or any(map(Path(n).match, patterns))]
         return found if Path(place) == old else []
 

@@ -15,10 +15,10 @@ from piigate.project.sets import EXTERNAL
 from piigate.spans import Document, Span
 from piigate.starter.vendoring import shipped_path
 from piigate.text.folding import fold
-from piigate.training.examples import OUTSIDE, Source
+from piigate.training.examples import OUTSIDE, Corpus
 from piigate.training.marks import marked_sentences
 from piigate.training.published import read_published
-from piigate.training.recipe import Ingredient
+from piigate.training.recipe import SourceEntry
 
 _SAMPLE = 8000  # characters
 _TRUSTED = 0.9
@@ -47,15 +47,15 @@ class HeldOut:
             if span.label in project.scheme.direct
         }
 
-    def removed_from(self, source: Source) -> Source:
+    def removed_from(self, source: Corpus) -> Corpus:
         kept = [d for d in source.documents if self._texts.isdisjoint(texts_of(d))]
         return replace(source, documents=kept)
 
 
-def read_source(project: Project, ingredient: Ingredient, labels: Collection[str]) -> Source:
-    unannotated = ingredient.unannotated
-    if ingredient.set:
-        gold = project.set(ingredient.set)
+def read_source(project: Project, entry: SourceEntry, labels: Collection[str]) -> Corpus:
+    unannotated = entry.unannotated
+    if entry.set:
+        gold = project.set(entry.set)
         if gold.entry.partition != "train":
             raise InputError(
                 f"set {gold.name} is in the {gold.entry.partition} partition, and only train may "
@@ -64,25 +64,23 @@ def read_source(project: Project, ingredient: Ingredient, labels: Collection[str
         documents = list(gold.documents)
         unannotated += tuple(label for label in labels if label not in gold.labels)
     else:
-        documents = _published(project, ingredient)
-        if ingredient.marks:
-            documents = marked_sentences(documents, project.root / ingredient.marks)
-    documents = [d for d in documents if d.id not in ingredient.skip]
+        documents = _published(project, entry)
+        if entry.marks:
+            documents = marked_sentences(documents, project.root / entry.marks)
+    documents = [d for d in documents if d.id not in entry.skip]
     found = {span.label for document in documents for span in document.spans}
     for label in _LOOKS_LIKE.keys() & set(labels) - found:
         documents = [_left_open(document, label) for document in documents]
         unannotated = tuple(other for other in unannotated if other != label)
-    default = ingredient.label_map.get("*")
-    label_map = {label: ingredient.label_map.get(label, default or (label,)) for label in found}
+    default = entry.label_map.get("*")
+    label_map = {label: entry.label_map.get(label, default or (label,)) for label in found}
     named = {*unannotated, *(label for choices in label_map.values() for label in choices)}
     if unknown := named - {OUTSIDE, *labels}:
         raise InputError(
-            f"source {ingredient.name} has the label {min(unknown)!r}, which the model does not. "
+            f"source {entry.name} has the label {min(unknown)!r}, which the model does not. "
             "Add it to `labels` under [settings], or to the source's `label_map`."
         )
-    return Source(
-        documents, ingredient.share, unannotated, label_map, ingredient.swap, ingredient.mine
-    )
+    return Corpus(documents, entry.share, unannotated, label_map, entry.swap, entry.mine)
 
 
 def _left_open(document: Document, label: str) -> Document:
@@ -97,11 +95,11 @@ def _meets(span: Span, others: Sequence[Span]) -> bool:
     return any(span.start < other.end and other.start < span.end for other in others)
 
 
-def rehearsal(share: float, labels: Collection[str]) -> Source:
+def rehearsal(share: float, labels: Collection[str]) -> Corpus:
     """The built-in detector's own corpus, so that a model trained further does not forget."""
     new = tuple(label for label in labels if label not in LABELS)
     dropped = {label: (OUTSIDE, *new) for label in LABELS if label not in labels}
-    return Source(list(read_gold(shipped_path("training/corpus/train"))), share, new, dropped)
+    return Corpus(list(read_gold(shipped_path("training/corpus/train"))), share, new, dropped)
 
 
 def dev_sample(project: Project, name: str) -> list[Document]:
@@ -112,12 +110,12 @@ def dev_sample(project: Project, name: str) -> list[Document]:
     return list(gold.documents)[:: max(1, gold.entry.characters // _SAMPLE)]
 
 
-def taught(sources: Sequence[Source], project: Project, teacher: str) -> list[Source]:
+def taught(sources: Sequence[Corpus], project: Project, teacher: str) -> list[Corpus]:
     """Where a source leaves a label open, add the spans of it that the teacher is sure of."""
     file = project.detectors / f"{teacher}.py"
     detector = load_detector(file if file.exists() else teacher)
 
-    def teach(source: Source) -> Source:
+    def teach(source: Corpus) -> Corpus:
         names = {label: f"taught {label}" for label in source.unannotated}
         documents = []
         texts = [document.text for document in source.documents]
@@ -137,14 +135,12 @@ def taught(sources: Sequence[Source], project: Project, teacher: str) -> list[So
     return [teach(source) if source.unannotated else source for source in sources]
 
 
-def _published(project: Project, ingredient: Ingredient) -> list[Document]:
-    paths = (folder / ingredient.name for folder in project.external_folders)
+def _published(project: Project, entry: SourceEntry) -> list[Document]:
+    paths = (folder / entry.name for folder in project.external_folders)
     path = next(filter(Path.exists, paths), None)
     if path is None:
-        raise InputError(
-            f"{ingredient.name} is not here: set {EXTERNAL} to the folder that holds it"
-        )
-    if ingredient.format == "piigate":
-        view = View(lines=ingredient.lines, unlabelled=True)
+        raise InputError(f"{entry.name} is not here: set {EXTERNAL} to the folder that holds it")
+    if entry.format == "piigate":
+        view = View(lines=entry.lines, unlabelled=True)
         return list(read_gold(path, labels=None, view=view))
-    return read_published(path, ingredient.format)
+    return read_published(path, entry.format)

@@ -13,7 +13,7 @@ from torch import Tensor
 from piigate.errors import InputError
 from piigate.tensors import write_tensors
 from piigate.training.optimizer import Optimizer
-from piigate.training.recipe import Settings
+from piigate.training.settings import TrainingSettings
 
 _CHECKPOINT_SECONDS = 60
 _SAVING_SHARE = 0.02  # of the time, at most
@@ -43,7 +43,7 @@ class Descent:
         self,
         parameters: Mapping[str, Tensor],
         is_hidden: Callable[[str], bool],
-        settings: Settings,
+        settings: TrainingSettings,
         checkpoint: Path | None = None,
         relative_rate: Callable[[str], float] = lambda _: 1.0,
     ) -> None:

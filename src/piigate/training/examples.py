@@ -37,7 +37,7 @@ Example = list[Piece]
 
 
 @dataclass(frozen=True)
-class Source:
+class Corpus:
     """Documents, what their labels mean, and how training uses them."""
 
     documents: Sequence[Document] = field(repr=False)
@@ -53,7 +53,7 @@ def folded(text: str) -> str:
 
 
 def examples_of(
-    source: Source, labels: Sequence[str], read: Callable[[str], str] = folded
+    source: Corpus, labels: Sequence[str], read: Callable[[str], str] = folded
 ) -> Iterator[Example]:
     """The documents as `read` shows them to the model, long ones cut between sentences."""
     for document in source.documents:
@@ -72,7 +72,7 @@ def examples_of(
 
 
 def _pieces(
-    document: Document, source: Source, labels: Sequence[str], read: Callable[[str], str]
+    document: Document, source: Corpus, labels: Sequence[str], read: Callable[[str], str]
 ) -> Iterator[Piece]:
     def unmarked(start: int, end: int) -> Iterator[Piece]:
         for sentence in _SENTENCE.findall(read(document.text[start:end])):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from piigate.training.augment import Augmenter
-from piigate.training.examples import Example, Source, examples_of, folded, text_of
+from piigate.training.examples import Corpus, Example, examples_of, folded, text_of
 from piigate.training.values import Values
 from piigate.training.wordlists import WordLists
 
@@ -15,7 +15,7 @@ _MINED_SHARE = 0.15
 
 @dataclass(repr=False)
 class Pool:
-    source: Source
+    source: Corpus
     examples: list[Example]
     mined: list[Example] = field(default_factory=list)
 
@@ -25,7 +25,7 @@ class Mixture:
 
     def __init__(
         self,
-        sources: Sequence[Source],
+        sources: Sequence[Corpus],
         labels: Sequence[str],
         lists: WordLists | None,
         held_out: Collection[str] = (),

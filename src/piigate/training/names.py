@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from piigate.compact.lexicon import Kind
+from piigate.compact.lexicon import WordKind
 from piigate.training.wordlists import (
     Name,
     WordLists,
@@ -27,8 +27,8 @@ _ASIAN_LATIN = """
     Wei Thapa Gurung Singh Kumar Ali Khan Aung
 """.split()
 _PLAIN_NAMES = [
-    *[(Kind.SURNAME, "kanji"), (Kind.OTHER_NAME, "katakana")] * 2,
-    (Kind.GIVEN_NAME, "kanji"),
+    *[(WordKind.SURNAME, "kanji"), (WordKind.OTHER_NAME, "katakana")] * 2,
+    (WordKind.GIVEN_NAME, "kanji"),
 ]
 _VARIANTS = str.maketrans("高崎辺沢斉島浜広国吉徳恵桜竜真", "髙﨑邉澤齋嶋濱廣國𠮷德惠櫻龍眞")
 
@@ -77,7 +77,7 @@ class Names:
     def _style(self, name: str) -> tuple[str, str]:
         words = re.split("[ ・=.,]+", name)
         script = script_of("".join(words))
-        kinds = self._lists.dictionary_kinds.get(name, Kind(0))
+        kinds = self._lists.dictionary_kinds.get(name, WordKind(0))
         if script == "latin":
             is_handle = name.islower() or not "".join(words).isalpha()
             return "handle" if is_handle else script, "full" if len(words) > 1 else "family"
@@ -93,16 +93,16 @@ class Names:
             return "foreign", "full" if len(words) > 1 else "family"
         if name in self._surnames:
             return "kanji", "family"
-        if name in self._given or kinds == Kind.GIVEN_NAME:
+        if name in self._given or kinds == WordKind.GIVEN_NAME:
             return "kanji", "given"
-        return "kanji", "family" if len(name) < 3 or kinds & Kind.SURNAME else "full"
+        return "kanji", "family" if len(name) < 3 or kinds & WordKind.SURNAME else "full"
 
     def _surname(self, rng: Random) -> Name:
         name = frequent(self._lists.surnames, rng, 1.8)
         other = rng.choice(self._lists.surnames)
         draw = rng.random()
         if draw < 0.2:
-            return name._replace(kanji=rng.choice(self._lists.by_kind[Kind.SURNAME, "kanji"]))
+            return name._replace(kanji=rng.choice(self._lists.by_kind[WordKind.SURNAME, "kanji"]))
         if draw < 0.26:  # in no dictionary
             return Name(
                 name.kanji[0] + other.kanji[-1], name.kana[:2] + other.kana[-2:], name.romaji
@@ -118,7 +118,7 @@ class Names:
         name = rng.choice(lists.popular_given_names if rng.random() < 0.6 else lists.given_names)
         draw = rng.random()
         if draw < 0.45:
-            listed = lists.by_kind[Kind.GIVEN_NAME, "kanji"]
+            listed = lists.by_kind[WordKind.GIVEN_NAME, "kanji"]
             return name._replace(kanji=frequent(listed, rng))
         if draw < 0.52:
             return name._replace(
@@ -137,13 +137,13 @@ class Names:
 
     def _foreign(self, is_full: bool, rng: Random) -> str:
         lists = self._lists
-        listed = lists.by_kind[Kind.OTHER_NAME, "katakana"]
+        listed = lists.by_kind[WordKind.OTHER_NAME, "katakana"]
         # Only the context shows that a name such as リスト is one.
         pools = (
             listed,
             lists.ambiguous_names["katakana"],
-            lists.by_kind[Kind.PLACE, "katakana"],
-            lists.by_kind[Kind.PROPER_NOUN, "katakana"],
+            lists.by_kind[WordKind.PLACE, "katakana"],
+            lists.by_kind[WordKind.PROPER_NOUN, "katakana"],
         )
         is_asian = rng.random() < 0.25
 

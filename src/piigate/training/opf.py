@@ -13,13 +13,15 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from piigate.opf.checkpoint import find_base
+from piigate.opf.encoder import Encoder
 from piigate.opf.tokenizer import Tokenizer
 from piigate.opf.tuning import Tuning
 from piigate.spans import Span
+from piigate.training.adapted import AdaptedTrainer, starting_adapter
 from piigate.training.descent import Descent, partial_label_loss
-from piigate.training.examples import Example, Source, class_bias, text_of
+from piigate.training.examples import Corpus, Example, class_bias, text_of
 from piigate.training.mixture import Mixture
-from piigate.training.recipe import Settings
+from piigate.training.settings import TrainingSettings
 from piigate.training.tokens import allowed_for_tokens
 from piigate.training.wordlists import WordLists
 
@@ -42,8 +44,8 @@ def _some_wide(example: Example, rng: Random) -> Example:
 class OpfTrainer:
     def __init__(
         self,
-        sources: Sequence[Source],
-        settings: Settings,
+        sources: Sequence[Corpus],
+        settings: TrainingSettings,
         lists: WordLists | None,
         *,
         base: str | Path,
@@ -52,16 +54,8 @@ class OpfTrainer:
     ) -> None:
         self._varies = lists is not None
         self._mixture = Mixture(sources, settings.labels, lists, held_out, read=str)
-        self._tokenize = Tokenizer(find_base(base) / "tokenizer.json")
-        counts = Counter(i for t in self._mixture.texts() for i in self._tokenize(t).ids.tolist())
-        torch.manual_seed(settings.seed)
-        self._tuning = Tuning(
-            base,
-            labels=settings.labels,
-            rank=None if settings.full else settings.rank,
-            tokens=[token for token, _ in counts.most_common(settings.tokens)],
-            reopen=True,
-        )
+        self._tuning = _tuning(self._mixture, settings, base, settings.labels)
+        self._tokenize = self._tuning.tagger.tokenizer
         if self._tuning.network.device.type == "cuda":  # shards are for a CPU's cores
             settings = msgspec.structs.replace(settings, threads=1)
         self._settings = settings
@@ -105,3 +99,30 @@ class OpfTrainer:
         )
         logits = network(ids, [len(one.ids) for one in batch])
         return partial_label_loss(logits, allowed) / self._settings.batch_characters
+
+
+def _tuning(
+    mixture: Mixture, settings: TrainingSettings, base: str | Path, labels: Sequence[str] | None
+) -> Tuning:
+    """The embeddings that learn are those of the training text's commonest tokens."""
+    tokenize = Tokenizer(find_base(base) / "tokenizer.json")
+    counts = Counter(token for text in mixture.texts() for token in tokenize(text).ids.tolist())
+    torch.manual_seed(settings.seed)
+    return Tuning(
+        base,
+        labels=labels,
+        rank=None if settings.full else settings.rank,
+        tokens=[token for token, _ in counts.most_common(settings.tokens)],
+        reopen=True,
+    )
+
+
+def adapted_trainer(
+    mixture: Mixture, settings: TrainingSettings, start: Path | str, checkpoint: Path | None
+) -> AdaptedTrainer:
+    """The adapter has the head, so OPF's own is left as it is."""
+    tuning = _tuning(mixture, settings, start, labels=None)
+    tuning.network.score.requires_grad_(False)
+    encoder = Encoder(tuning.network, tuning.tagger.tokenizer)
+    layers = starting_adapter(start, settings.labels, encoder.hidden_size)
+    return AdaptedTrainer(mixture, settings, tuning, encoder, layers, checkpoint)

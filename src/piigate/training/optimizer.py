@@ -5,11 +5,14 @@ from collections.abc import Callable, Mapping
 import torch
 from torch import Tensor
 
+from piigate.training.precision import has_bfloat16
+
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    """Newton-Schulz iteration. `torch.optim.Muon` uses bfloat16, which most CPUs emulate."""
+    """Newton-Schulz iteration. `torch.optim.Muon` uses bfloat16 even where it is emulated."""
     x = matrix.T if matrix.size(0) > matrix.size(1) else matrix
     x = x / x.norm().clamp_min(1e-7)
+    x = x.bfloat16() if has_bfloat16(x.device) else x
     for _ in range(5):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
@@ -32,9 +35,7 @@ class Optimizer:
         rest = {n: p for n, p in parameters.items() if n not in hidden}
         groups = [{"params": [p], "relative_rate": relative_rate(n)} for n, p in rest.items()]
         self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=decay, fused=True)
-        for (
-            p
-        ) in rest.values():  # as AdamW would on its first step; a checkpoint needs them before that
+        for p in rest.values():  # as AdamW's first step would; a checkpoint needs them sooner
             self._adam.state[p] = {
                 "step": torch.zeros((), device=p.device),
                 "exp_avg": torch.zeros_like(p),

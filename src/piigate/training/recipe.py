@@ -5,45 +5,14 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, ValidationError, convert, field
 
-from piigate.compact.model import Shape
-from piigate.labels import LABELS
 from piigate.project.schema import Amount, Count, Name, Share, StrictStruct, read_toml, unusable
+from piigate.training.kinds import KINDS
+from piigate.training.settings import Positive, TrainingSettings
 
 VERSION = 1
 
-Positive = Annotated[float, Meta(gt=0)]
 
-_ONLY_FOR = {"compact": {"dropout", "shape", "mine"}, "opf": {"base", "rank", "tokens", "full"}}
-
-
-class Settings(StrictStruct, frozen=True, kw_only=True):
-    """The defaults suit continuing from a compact model. `read_recipe` fills in OPF's."""
-
-    labels: tuple[Name, ...] = LABELS
-    seed: Count = 0
-    steps: Annotated[int, Meta(ge=1)] = 200
-    batch_characters: Annotated[int, Meta(ge=100, le=30_000)] = 8000
-    learning_rate: Positive = 0.0005
-    weight_decay: Amount = 0.0
-    dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.1  # compact
-    bias: dict[str, float] = field(default_factory=dict)  # added to labels' logits at the end
-    threads: Annotated[int, Meta(ge=1, le=64)] = 2  # each takes a part of every batch
-    vary: bool = True  # false trains on the documents exactly as they are
-    shape: Shape = field(default_factory=Shape)  # compact
-    rank: Annotated[int, Meta(ge=1)] = 64  # opf: LoRA's
-    tokens: Count = 4000  # opf: how many of the commonest tokens' embeddings learn
-    adapter: bool = False  # opf and huggingface: dictionary features, and a head for characters
-    layers: Annotated[int, Meta(ge=1)] | None = None  # huggingface: keep only the lowest ones
-    full: bool = False  # opf: every weight learns
-
-    def __post_init__(self) -> None:
-        if not self.labels or len(set(self.labels) - {"O"}) < len(self.labels):
-            raise ValueError("`labels` must list one or more labels, each once, and not O")
-        if unknown := self.bias.keys() - set(self.labels):
-            raise ValueError(f"`bias` names {min(unknown)!r}, which is not among the labels")
-
-
-class Ingredient(StrictStruct, frozen=True, kw_only=True):
+class SourceEntry(StrictStruct, frozen=True, kw_only=True):
     """A registered set, or a published corpus in the external folder."""
 
     set: Name | None = None
@@ -77,16 +46,16 @@ class Ingredient(StrictStruct, frozen=True, kw_only=True):
 class Recipe(StrictStruct, frozen=True, kw_only=True):
     version: int
     name: Name
-    model: Literal["compact", "opf"] = "compact"
-    base: str | None = None  # opf: a folder or repository, in place of the published checkpoint
+    model: Literal["compact", "opf", "huggingface"] = "compact"
+    base: str | None = None  # a folder or repository, in place of the published checkpoint
     start_from: str | None = None  # "compact", or a trained candidate's name
     rehearsal: Amount = 2.0  # with `start_from`: the built-in corpus, against all sources as 1
     weights: str | None = None  # a folder for the weights alone, in place of a new candidate
     teacher: str | None = None  # a detector that marks the labels that a source leaves open
     validate: Name | None = None  # a dev set, to show figures on during training
-    settings: Settings = field(default_factory=Settings)
-    finishing: Settings | None = None  # a second pass, which continues from the first
-    sources: Annotated[tuple[Ingredient, ...], Meta(min_length=1)]
+    settings: TrainingSettings = field(default_factory=TrainingSettings)
+    finishing: TrainingSettings | None = None  # a second pass, which continues from the first
+    sources: Annotated[tuple[SourceEntry, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
         late = [source.finishing_only for source in self.sources]
@@ -105,11 +74,10 @@ def read_recipe(path: Path) -> Recipe:
     try:
         recipe = convert(stated, Recipe)
         _check_keys(stated, recipe.model)
-        if recipe.model == "opf":
-            first = stated.get("settings", {})
-            stated["settings"] = _for_opf(first, continues=recipe.start_from is not None)
-            if recipe.finishing:
-                stated["finishing"] = _for_opf(stated["finishing"], continues=True)
+        kind, first = KINDS[recipe.model], stated.get("settings", {})
+        stated["settings"] = kind.defaults(first, continues=recipe.start_from is not None) | first
+        if (second := stated.get("finishing")) is not None:
+            stated["finishing"] = kind.defaults(second, continues=True) | second
         return convert(stated, Recipe)
     except (ValidationError, ValueError) as error:
         raise unusable(path, error, advice="") from None
@@ -123,15 +91,8 @@ def _check_keys(stated: dict[str, Any], model: str) -> None:
         stated.get("finishing", {}),
         *stated["sources"],
     ):
-        for kind, keys in _ONLY_FOR.items():
-            if kind != model and (found := keys & table.keys()):
-                raise ValueError(f'`{min(found)}` is for model = "{kind}", and this trains {model}')
+        for name, kind in KINDS.items():
+            if found := (table.keys() & kind.keys) - KINDS[model].keys:
+                raise ValueError(f'`{min(found)}` is for model = "{name}", and this trains {model}')
         if table.get("full") and (found := {"rank", "tokens"} & table.keys()):
             raise ValueError(f"`{min(found)}` does not apply with `full = true`")
-
-
-def _for_opf(stated: dict[str, Any], *, continues: bool) -> dict[str, Any]:
-    defaults = {"batch_characters": 2200, "learning_rate": 0.01 if continues else 0.02}
-    if stated.get("full"):  # each thread would hold its own gradient of every weight
-        defaults |= {"learning_rate": 0.001, "threads": 1}
-    return defaults | stated

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
-from piigate.compact.lexicon import Kind
+from piigate.compact.lexicon import WordKind
 from piigate.training import numerals
 from piigate.training.names import Names
 from piigate.training.wordlists import WordLists, frequent, script_of
@@ -74,7 +74,7 @@ class Values:
             return self._names.unmistakable(rng)
         if label == "REGION":
             script = rng.choice(["kanji", "katakana"])
-            return frequent(self._lists.by_kind[Kind.PLACE, script], rng, 4)
+            return frequent(self._lists.by_kind[WordKind.PLACE, script], rng, 4)
         return self._organization("株式会社", rng)
 
     def noun(self, like: str, rng: Random) -> str:
@@ -88,7 +88,7 @@ class Values:
 
     def proper_noun(self, like: str, rng: Random) -> str:
         """The name of a product, work or body: not of a person."""
-        return rng.choice(self._lists.by_kind.get((Kind.PROPER_NOUN, script_of(like)), [like]))
+        return rng.choice(self._lists.by_kind.get((WordKind.PROPER_NOUN, script_of(like)), [like]))
 
     def _other(self, label: str, value: str, rng: Random) -> str:
         return rng.choice(self._seen.get(label) or [value])
@@ -104,7 +104,7 @@ class Values:
                 place.city.split("郡")[-1][:-1],
                 self.noun("カナ", rng),
                 rng.choice(lists.popular_given_names).kana,
-                rng.choice(lists.by_kind[Kind.PROPER_NOUN, "katakana"]),
+                rng.choice(lists.by_kind[WordKind.PROPER_NOUN, "katakana"]),
             ]
         )
 
@@ -171,7 +171,7 @@ class Values:
             return rng.choice(
                 [prefecture, town_only, town_only, prefecture + city, city + town, town]
             )
-        listed = self._lists.by_kind[Kind.PLACE, rng.choice(["kanji", "kanji", "katakana"])]
+        listed = self._lists.by_kind[WordKind.PLACE, rng.choice(["kanji", "kanji", "katakana"])]
         return rng.choice([town_only[:-1], frequent(listed, rng, 4)])
 
     def _occupation(self, like: str, rng: Random) -> str:

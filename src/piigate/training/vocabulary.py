@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from piigate.compact.features import part_of_speech_names
-from piigate.compact.lexicon import Kind, Lexicon, Table, kind_table, word_keys
+from piigate.compact.lexicon import Lexicon, Lookup, WordKind, kind_table, word_keys
 from piigate.compact.runtime import VECTOR_UNIT
 from piigate.training.chive import Vectors, load_chive
 from piigate.training.wordlists import ANY_NAME, WordLists, short_vowels, to_katakana
@@ -25,40 +25,43 @@ def _reduced(table: NDArray[np.float32]) -> NDArray[np.int8]:
     return np.pad(steps, ((1, 0), (0, 0))).astype(np.int8)
 
 
-def _inferred_kinds(chive: Vectors, known: dict[str, Kind]) -> dict[str, Kind]:
+def _inferred_kinds(chive: Vectors, known: dict[str, WordKind]) -> dict[str, WordKind]:
     """Words that Sudachi lacks take the kind of most listed words that share their vector."""
-    votes: dict[int, Counter[Kind]] = defaultdict(Counter)
+    votes: dict[int, Counter[WordKind]] = defaultdict(Counter)
     for word, kind in known.items():
-        votes[chive.rows[word]][Kind.OTHER_NAME if kind & ANY_NAME else kind] += 1
+        votes[chive.rows[word]][WordKind.OTHER_NAME if kind & ANY_NAME else kind] += 1
     winners = {}
     for row, counter in votes.items():
         [(kind, count)] = counter.most_common(1)
-        if kind.bit_count() == 1 and kind != Kind.ALSO_PLAIN and count > 0.6 * counter.total():
+        if kind.bit_count() == 1 and kind != WordKind.ALSO_PLAIN and count > 0.6 * counter.total():
             winners[row] = kind
     unlisted = (item for item in chive.rows.items() if item[0] not in known)
     return {w: winners[row] for w, row in unlisted if row in winners and len(w) > 2}
 
 
-def _kinds(chive: Vectors, lists: WordLists) -> dict[str, Kind]:
-    kinds: dict[str, Kind] = defaultdict(lambda: Kind(0))
+def _kinds(chive: Vectors, lists: WordLists) -> dict[str, WordKind]:
+    kinds: dict[str, WordKind] = defaultdict(lambda: WordKind(0))
 
-    def add(words: Iterable[str], kind: Kind) -> None:
+    def add(words: Iterable[str], kind: WordKind) -> None:
         for word in set(words):
             kinds[word.lower()] |= kind
 
-    for names, kind in (lists.surnames, Kind.COMMON_SURNAME), (lists.given_names, Kind.GIVEN_NAME):
+    for names, kind in (
+        (lists.surnames, WordKind.COMMON_SURNAME),
+        (lists.given_names, WordKind.GIVEN_NAME),
+    ):
         add((name.kanji for name in names), kind)
         add((name.kana for name in names if len(name.kana) > 2), kind)
         add((to_katakana(name.kana) for name in names), kind)
         add((name.romaji for name in names if len(name.romaji) > 3), kind)
         add((short for n in names if len(short := short_vowels(n.romaji)) > 3), kind)
-    add((name for name in lists.latin_names if len(name) > 3), Kind.OTHER_NAME)
-    add((part for place in lists.places for part in place[1:]), Kind.PLACE)
-    add(lists.occupations, Kind.OCCUPATION)
+    add((name for name in lists.latin_names if len(name) > 3), WordKind.OTHER_NAME)
+    add((part for place in lists.places for part in place[1:]), WordKind.PLACE)
+    add(lists.occupations, WordKind.OCCUPATION)
     for word, kind in (
         _inferred_kinds(chive, lists.dictionary_kinds) | lists.dictionary_kinds
     ).items():
-        if kind != Kind.ALSO_PLAIN or word in kinds:
+        if kind != WordKind.ALSO_PLAIN or word in kinds:
             add([word], kind)
     return dict(sorted(kinds.items()))
 
@@ -73,6 +76,6 @@ def build_lexicon(texts: Iterable[str], lists: WordLists) -> Lexicon:
         characters="".join(sorted(char for char, count in counts.items() if count >= 6)),
         parts_of_speech=tuple(sorted(set(part_of_speech_names()))),
         vectors=_reduced(chive.table),
-        rows=Table.of(word_keys(chive.rows), rows),
+        rows=Lookup.of(word_keys(chive.rows), rows),
         kinds=kind_table(_kinds(chive, lists)),
     )

@@ -12,7 +12,7 @@ from importlib.resources import files
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from piigate.compact.lexicon import Kind
+from piigate.compact.lexicon import WordKind
 from piigate.errors import needs_extra
 from piigate.text.dictionary import dictionary
 from piigate.text.folding import fold
@@ -21,15 +21,15 @@ from piigate.training.chive import load_chive
 KATAKANA = re.compile("[ァ-ヺー]+")
 HIRAGANA = re.compile("[ぁ-ゖー]+")
 KANJI = re.compile("[々㐀-鿿\U00020000-\U0003ffff]+")
-ANY_NAME = Kind.SURNAME | Kind.GIVEN_NAME | Kind.OTHER_NAME
+ANY_NAME = WordKind.SURNAME | WordKind.GIVEN_NAME | WordKind.OTHER_NAME
 _JOB_LIKE = re.compile("[士師員者家手医官人長工婦夫生職業屋優]$|[ァ-ヺ](?:スト|[ァ-ヺ]ー)$")
 _PROPER_KINDS = {
-    ("人名", "姓"): Kind.SURNAME,
-    ("人名", "名"): Kind.GIVEN_NAME,
-    ("人名", "一般"): Kind.OTHER_NAME,
-    ("地名", "一般"): Kind.PLACE,
-    ("地名", "国"): Kind.PLACE,
-    ("一般", "*"): Kind.PROPER_NOUN,
+    ("人名", "姓"): WordKind.SURNAME,
+    ("人名", "名"): WordKind.GIVEN_NAME,
+    ("人名", "一般"): WordKind.OTHER_NAME,
+    ("地名", "一般"): WordKind.PLACE,
+    ("地名", "国"): WordKind.PLACE,
+    ("一般", "*"): WordKind.PROPER_NOUN,
 }
 
 T = TypeVar("T")
@@ -57,8 +57,10 @@ class WordLists:
     places: list[Place]
     organizations: list[str]
     occupations: list[str]
-    dictionary_kinds: dict[str, Kind]  # chiVe's words, most frequent first, as Sudachi lists them
-    by_kind: dict[tuple[Kind, str], list[str]]  # the same by script, where only one kind fits
+    dictionary_kinds: dict[
+        str, WordKind
+    ]  # chiVe's words, most frequent first, as Sudachi lists them
+    by_kind: dict[tuple[WordKind, str], list[str]]  # the same by script, where only one kind fits
     ambiguous_names: dict[str, list[str]]  # by script; also places or plain words
     nouns: dict[str, list[str]]  # by script; neither names nor jobs
 
@@ -106,12 +108,14 @@ def _postal() -> tuple[list[Place], list[str]]:
     return [Place(*row) for row in rows if re.fullmatch(r"[^\W\d]{1,9}", row[3])], offices
 
 
-def _dictionary_words() -> tuple[dict[str, Kind], list[str]]:
+def _dictionary_words() -> tuple[dict[str, WordKind], list[str]]:
     kinds, nouns = {}, []
     for word in load_chive().rows:
         parts = {entry.part_of_speech()[1:4] for entry in dictionary().lookup(word)}
         if parts:
-            kinds[word] = Kind(sum({_PROPER_KINDS.get(p[1:], Kind.ALSO_PLAIN) for p in parts}))
+            kinds[word] = WordKind(
+                sum({_PROPER_KINDS.get(p[1:], WordKind.ALSO_PLAIN) for p in parts})
+            )
             is_noun = all(p[0] == "普通名詞" and p[1] in ("一般", "サ変可能") for p in parts)
             if is_noun and len(word) > 1:
                 nouns.append(word)
@@ -134,10 +138,10 @@ def load_word_lists() -> WordLists:
     occupations = sorted({fold(job).text.split(" (")[0] for job in person["occupation"]})
     organizations = [*offices, *person["university"], *finance["company"]["name"]]
     kinds, plain = _dictionary_words()
-    by_kind: dict[tuple[Kind, str], list[str]] = defaultdict(list)
+    by_kind: dict[tuple[WordKind, str], list[str]] = defaultdict(list)
     ambiguous, nouns = defaultdict(list), defaultdict(list)
     for word, kind in kinds.items():
-        if kind.bit_count() == 1 and kind != Kind.ALSO_PLAIN:
+        if kind.bit_count() == 1 and kind != WordKind.ALSO_PLAIN:
             by_kind[kind, script_of(word)].append(word)
         elif kind & ANY_NAME:
             ambiguous[script_of(word)].append(word)

@@ -10,7 +10,7 @@ Weight = Annotated[float, Meta(ge=0, le=1e6)]
 Several = Annotated[int, Meta(ge=1)]
 
 
-class Settings(StrictStruct, frozen=True, kw_only=True):
+class RepairSettings(StrictStruct, frozen=True, kw_only=True):
     seed: Count = 0
     steps: Several = 150  # of the first round; a residual round takes a third as many
     rounds: Count = 4  # residual ones, at most

@@ -6,25 +6,25 @@ from dataclasses import replace
 from enum import IntEnum
 from random import Random
 
-from piigate.repair.student import Student
 from piigate.spans import Document, Span
 from piigate.training.augment import Augmenter
-from piigate.training.examples import Example, Source, examples_of, text_of
+from piigate.training.examples import Corpus, Example, examples_of, text_of
 from piigate.training.numerals import scramble
+from piigate.training.students import Student
 from piigate.training.values import Values
 from piigate.training.wordlists import load_word_lists
 
 
-class Kind(IntEnum):
+class Purpose(IntEnum):
     FAULT = 0  # a window around something to correct
     POSITIVE = 1  # entities with fresh values, or that the base only just finds
     PRESERVED = 2  # labelled text as it was written
 
 
-Lesson = tuple[Kind, Example]
+Drawn = tuple[Purpose, Example]
 
 
-def examples_in(source: Source, student: Student) -> list[Example]:
+def examples_in(source: Corpus, student: Student) -> list[Example]:
     if not student.reads_captions:
         source = replace(source, documents=[replace(d, caption="") for d in source.documents])
     return list(examples_of(source, student.labels, student.view))
@@ -50,13 +50,13 @@ def cropped(document: Document, span: Span, reach: int) -> Document:
     )
 
 
-class Lessons:
+class Batches:
     """`sources` is the text to protect, and `concerned` the labels that the faults have."""
 
     def __init__(
         self,
         student: Student,
-        sources: Sequence[Source],
+        sources: Sequence[Corpus],
         concerned: Collection[str],
         held_out: Collection[str],
     ) -> None:
@@ -76,16 +76,20 @@ class Lessons:
         values = Values(lists, {label: sorted(texts) for label, texts in seen.items()})
         self._augmenter = Augmenter(lists, values, student.labels, held_out)
 
-    def batch(self, characters: int, rng: Random) -> list[Lesson]:
+    def batch(self, characters: int, rng: Random) -> list[Drawn]:
         mix = [
-            (0.15, Kind.FAULT, (_renumbered(e, rng) for e in drawn(self.faults, rng))),
-            (0.05, Kind.FAULT, drawn(self.residual, rng)),
-            (0.30, Kind.POSITIVE, self._synthetic(rng)),
-            (0.15, Kind.POSITIVE, drawn(self.weak, rng)),
-            (0.15, Kind.POSITIVE, drawn(self.disturbed, rng)),
-            (0.20, Kind.PRESERVED, (example for _, example in self._written(rng))),
+            (0.15, Purpose.FAULT, (_renumbered(e, rng) for e in drawn(self.faults, rng))),
+            (0.05, Purpose.FAULT, drawn(self.residual, rng)),
+            (0.30, Purpose.POSITIVE, self._synthetic(rng)),
+            (0.15, Purpose.POSITIVE, drawn(self.weak, rng)),
+            (0.15, Purpose.POSITIVE, drawn(self.disturbed, rng)),
+            (0.20, Purpose.PRESERVED, (example for _, example in self._written(rng))),
         ]
-        return [(kind, e) for share, kind, stream in mix for e in taken(stream, share * characters)]
+        return [
+            (purpose, e)
+            for share, purpose, stream in mix
+            for e in taken(stream, share * characters)
+        ]
 
     def fresh(self, characters: int, rng: Random) -> list[Example]:
         """Text to compare with the base: half with new values, half as it was written."""

@@ -17,12 +17,13 @@ from piigate.compact.features import Featurizer
 from piigate.compact.model import Model
 from piigate.compact.pipeline import Pipeline
 from piigate.compact.tagger import Tagger
-from piigate.repair.settings import Settings
-from piigate.repair.student import Detect, Reading
+from piigate.models import Detect
 from piigate.text.folding import fold
 from piigate.training.examples import Example, allowed_classes, class_bias, text_of
 from piigate.training.graph import with_graph
 from piigate.training.network import Dropout, Network
+from piigate.training.students import Reading
+from piigate.training.students.settings import RepairSettings
 
 _CLEARANCE = 1.0  # how far below zero a unit should stay on other text
 
@@ -46,8 +47,7 @@ class _Patch(nn.Linear):
 
 
 class CompactStudent:
-    kind = "compact"
-    defaults = Settings(
+    defaults = RepairSettings(
         steps=180, batch_characters=4000, watched_characters=300_000, learning_rate=0.003
     )
     reach = 60
@@ -56,7 +56,6 @@ class CompactStudent:
     def __init__(self, folder: Path) -> None:
         self._model = model = Model.load(folder)
         self.labels = model.labels
-        self.fields: Mapping[str, object] = {}
         self._featurize = Featurizer(model.lexicon)
         self._base, self._network = self._frozen(), self._frozen()
         # One layer before the context is gathered, and one after.

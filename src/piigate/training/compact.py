@@ -19,22 +19,22 @@ from piigate.labels import DIRECT
 from piigate.spans import Span
 from piigate.training.augment import forget
 from piigate.training.descent import Descent, partial_label_loss, prepare_thread
-from piigate.training.examples import Source, allowed_classes, class_bias, text_of
+from piigate.training.examples import Corpus, allowed_classes, class_bias, text_of
 from piigate.training.graph import with_graph
 from piigate.training.mixture import Mixture, Pool
 from piigate.training.network import Dropout, Network, is_hidden
-from piigate.training.recipe import Settings
+from piigate.training.settings import TrainingSettings
 from piigate.training.vocabulary import build_lexicon
 from piigate.training.wordlists import WordLists
 
 _MINING_POINTS = (0.25, 0.45, 0.65, 0.8)
 
 
-class Trainer:
+class CompactTrainer:
     def __init__(
         self,
-        sources: Sequence[Source],
-        settings: Settings,
+        sources: Sequence[Corpus],
+        settings: TrainingSettings,
         lists: WordLists,
         *,
         base: Model | None = None,

@@ -1,5 +1,6 @@
 """A Hugging Face token classifier as a student: LoRA on its encoder, merged when it is saved."""
 
+import json
 from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
@@ -12,13 +13,14 @@ from transformers.utils import logging
 
 from piigate import huggingface
 from piigate.errors import InputError
+from piigate.files import write_text
 from piigate.huggingface.tags import Tag
-from piigate.repair.settings import Settings
-from piigate.repair.student import Detect, Reading
+from piigate.models import Detect
 from piigate.training.examples import OUTSIDE, Example, text_of
+from piigate.training.students import RANK, Reading
+from piigate.training.students.settings import RepairSettings
 from piigate.training.tokens import allowed_for_tokens
 
-_RANK = 4
 _EDGES = ((True, False), (False, False), (False, True), (True, True))  # B, I, E, S: opens, closes
 
 
@@ -35,20 +37,22 @@ def class_table(tags: Sequence[Tag | None], labels: Sequence[str]) -> Tensor:
 
 
 class HuggingFaceStudent:
-    kind = "huggingface"
-    defaults = Settings(steps=90, rounds=3, learning_rate=0.003)
+    defaults = RepairSettings(steps=90, rounds=3, learning_rate=0.003)
     reach = 100
     reads_captions = False
 
     def __init__(
-        self, model: str | Path, label_map: Mapping[str, str] | None, revision: str | None
+        self,
+        model: str | Path,
+        label_map: Mapping[str, str] | None = None,
+        revision: str | None = None,
     ) -> None:
         # Each attempt is saved and loaded, and transformers would draw a bar every time.
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        label_map = label_map or huggingface.stored_label_map(Path(model))
         self._tagger = tagger = huggingface.load(model, label_map, revision=revision)
         self._label_map = dict(label_map or {})
         self.labels = tuple(tagger.labels)
-        self.fields: Mapping[str, object] = {"label_map": self._label_map}
         network = tagger.model.eval().requires_grad_(False)
         layers = {n: m for n, m in network.named_modules() if isinstance(m, nn.Linear)}
         inner = set(network.base_model.modules())
@@ -61,8 +65,8 @@ class HuggingFaceStudent:
         self._table = class_table(tagger.tags, self.labels)[:, self._order].float()
         self._changes = {
             f"{name}.weight": (
-                nn.Parameter(layer.weight.new_zeros(layer.out_features, _RANK)),
-                nn.Parameter(torch.randn(_RANK, layer.in_features).to(layer.weight)),
+                nn.Parameter(layer.weight.new_zeros(layer.out_features, RANK)),
+                nn.Parameter(torch.randn(RANK, layer.in_features).to(layer.weight)),
             )
             for name, layer in layers.items()
         }
@@ -72,7 +76,7 @@ class HuggingFaceStudent:
         changed = {}
         for name, (up, down) in self._changes.items():
             weight = self._tagger.model.get_parameter(name)
-            changed[name] = weight + up @ down * (weight.square().mean() / _RANK).sqrt()
+            changed[name] = weight + up @ down * (weight.square().mean() / RANK).sqrt()
         return changed
 
     def view(self, text: str) -> str:
@@ -112,7 +116,7 @@ class HuggingFaceStudent:
         state[self._bias] = state[self._bias] + state[self._bias].new_tensor(shifts)
         tagger.model.save_pretrained(folder, state_dict=state)
         tagger.tokenizer.save_pretrained(folder)
+        write_text(folder / huggingface.LABEL_MAP_FILE, json.dumps(self._label_map))
 
     def saved(self, folder: Path) -> Detect:
-        tagger = huggingface.load(folder, self._label_map)
-        return lambda texts, _: tagger(texts)
+        return huggingface.trained(folder)
