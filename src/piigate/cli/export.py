@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from piigate import opf
+from piigate import adapter, opf
 from piigate.errors import InputError, needs_extra
 from piigate.project import Project
 
@@ -21,10 +21,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--drop-bias", action="store_true", help="leave out the per-label bias, which opf lacks")
 
 
+def _is_trained(folder: Path) -> bool:
+    """`export` itself says why a model with the adapter is refused."""
+    return opf.holds_model(folder) or (folder / adapter.FILE).is_file()
+
+
 def run(args: argparse.Namespace) -> None:
     project = Project.nearest()
     places = [*([project.detectors / args.name] if project else []), Path(args.name)]
-    model = next(filter(opf.holds_model, places), None)
+    model = next(filter(_is_trained, places), None)
     if model is None:
         raise InputError(
             f"{args.name} is neither a trained OPF candidate nor the folder of one. "

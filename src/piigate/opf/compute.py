@@ -13,6 +13,7 @@ from torch.nn import functional as F
 # BLAS takes another kernel, which rounds differently, for fewer rows than this. The last bit can
 # tip a router's choice, and then a document's spans would depend on what it was batched with.
 MIN_ROWS = 16
+_ROW_STEP = 24
 
 T = TypeVar("T")
 Map = Callable[[Callable[[Any], T], Iterable[Any]], Iterator[T]]
@@ -26,7 +27,8 @@ def workers(device: torch.device) -> Iterator[Map[Any]]:
     built-in `map`, and leave parallelism to torch.
     """
     count = torch.get_num_threads()
-    if count == 1 or device.type != "cpu" or torch.is_grad_enabled():
+    is_training = torch.is_grad_enabled() or torch.is_autocast_enabled("cpu")
+    if count == 1 or device.type != "cpu" or is_training:
         yield map
         return
 
@@ -79,7 +81,11 @@ class FrozenAffine(torch.autograd.Function):
 
 
 def affine(rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    """`rows @ weight + bias` in float32."""
+    """`rows @ weight + bias` in float32, unless training has asked for bfloat16."""
+    if torch.is_autocast_enabled("cpu"):
+        # oneDNN compiles a kernel for each shape, and keeps only so many.
+        padded = F.pad(rows, (0, 0, 0, -len(rows) % _ROW_STEP))
+        return torch.addmm(bias, padded, weight)[: len(rows)]
     if rows.requires_grad and not weight.requires_grad:
         output: Tensor = FrozenAffine.apply(rows, weight, bias)  # type: ignore[no-untyped-call]
         return output

@@ -10,24 +10,27 @@ from piigate.adapter.layers import Adapter
 from piigate.adapter.network import AdaptedNetwork
 from piigate.compact.features import Indices
 from piigate.compact.tagger import Tagger
+from piigate.lowrank import size_of
 from piigate.opf.checkpoint import open_model
 from piigate.opf.network import Network
 from piigate.opf.tokenizer import Tokenizer, Tokens
 
-_EMBEDDING_SIZE = 1.0  # TODO
+_SAMPLED_TOKENS = 5000
 
 
 class Encoder:
     def __init__(self, network: Network, tokenizer: Tokenizer) -> None:
         self._network, self._tokenizer = network, tokenizer
         self.hidden_size = network.config.hidden_size
+        sample = torch.arange(min(_SAMPLED_TOKENS, network.config.vocab_size))
+        self._unit = size_of(network.model.embed_tokens(sample.to(network.device)).detach())
 
     def tokenize(self, text: str) -> Tokens:
         return self._tokenizer(text)
 
     def encode(self, ids: Indices, lengths: Sequence[int], added: Tensor) -> Tensor:
         tokens = torch.from_numpy(ids).to(self._network.device)
-        hidden: Tensor = self._network.model(tokens, lengths, added * _EMBEDDING_SIZE)
+        hidden: Tensor = self._network.model(tokens, lengths, added * self._unit)
         return hidden
 
 

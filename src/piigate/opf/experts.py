@@ -56,7 +56,7 @@ class Experts(nn.Module):
             return affine(inner, *downs[expert]).mul_(scales[task])
 
         for group, rows in zip(groups, run(compute, range(len(tasks))), strict=True):
-            residual.index_add_(0, group, rows)
+            residual.index_add_(0, group, rows.float())
         return residual
 
 
@@ -69,5 +69,6 @@ class Mixture(nn.Module):
 
     def route(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
         """Each token's experts, and their shares of its output."""
-        scores, choices = self.router(hidden).topk(self.active)
+        with torch.autocast("cpu", enabled=False):  # rounding would tip close choices
+            scores, choices = self.router(hidden).topk(self.active)
         return choices, scores.softmax(-1)

@@ -13,6 +13,7 @@ from typing import Literal
 import torch
 from torch import Tensor
 
+from piigate import adapter
 from piigate.bioes import class_names
 from piigate.errors import InputError
 from piigate.files import atomic_write, write_text
@@ -52,6 +53,12 @@ def export(
     """Write a model that `opf.load` reads to a new or empty folder, whole or not at all."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists. Name a new or empty folder.")
+    if Path(model, adapter.FILE).is_file():
+        raise InputError(
+            f"{model} cannot be exported: its dictionary adapter needs Sudachi's words and "
+            "piigate's word lists as inputs, which neither transformers nor opf supplies. Run it "
+            "with --detector, or train with `adapter = false`."
+        )
     source, network, _ = open_model(model, device="cpu")
     if drop_bias:
         network.score.bias.detach().zero_()

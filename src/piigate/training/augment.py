@@ -9,7 +9,7 @@ import numpy as np
 
 from piigate.compact.features import Features
 from piigate.text.dictionary import dictionary
-from piigate.training.examples import OUTSIDE, Example, Piece, folded
+from piigate.training.examples import OUTSIDE, SURE, Example, Piece, folded
 from piigate.training.numerals import scramble
 from piigate.training.values import Values
 from piigate.training.wordlists import WordLists
@@ -79,6 +79,9 @@ class Augmenter:
         varied: Example = []
         for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
             text = piece.text
+            if piece.confidence < SURE:
+                varied.append(piece)
+                continue
             if piece.role == "text":
                 text = _LONG_NUMBER.sub(lambda run: scramble(run[0], rng), text)
                 text = text.translate(punctuation) or text

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
@@ -11,11 +12,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from piigate.compact.detector import WEIGHTS
 from piigate.compact.features import Featurizer
+from piigate.compact.lexicon import Lexicon
 from piigate.compact.model import Model
 from piigate.compact.pipeline import Pipeline
 from piigate.compact.tagger import Tagger
-from piigate.labels import DIRECT
+from piigate.labels import KNOWN_DIRECT
 from piigate.spans import Span
 from piigate.training.augment import forget
 from piigate.training.descent import Descent, partial_label_loss, prepare_thread
@@ -23,8 +26,9 @@ from piigate.training.examples import Corpus, allowed_classes, class_bias, text_
 from piigate.training.graph import with_graph
 from piigate.training.mixture import Mixture, Pool
 from piigate.training.network import Dropout, Network, is_hidden
+from piigate.training.precision import fast_products
 from piigate.training.settings import TrainingSettings
-from piigate.training.vocabulary import build_lexicon
+from piigate.training.vocabulary import build_lexicon, common_characters
 from piigate.training.wordlists import WordLists
 
 _MINING_POINTS = (0.25, 0.45, 0.65, 0.8)
@@ -45,7 +49,7 @@ class CompactTrainer:
         self._mixture = Mixture(
             sources, settings.labels, lists if settings.vary else None, held_out
         )
-        self._lexicon = base.lexicon if base else build_lexicon(self._mixture.texts(), lists)
+        self._lexicon = base.lexicon if base else self._new_lexicon(lists)
         self._featurize = Featurizer(self._lexicon)
         self._shape = base.shape if base else settings.shape
         torch.manual_seed(settings.seed)
@@ -58,6 +62,12 @@ class CompactTrainer:
         for number, mined in self.descent.notes.items():
             pool = self._mixture.pools[int(number)]
             pool.mined = [pool.examples[n] for n in mined]
+
+    def _new_lexicon(self, lists: WordLists) -> Lexicon:
+        texts = self._mixture.texts()
+        if self._settings.keep_lexicon:
+            return replace(Model.load(WEIGHTS).lexicon, characters=common_characters(texts, lists))
+        return build_lexicon(texts, lists)
 
     def steps(self) -> Iterator[float]:
         """Train, yielding each step's loss per character."""
@@ -92,7 +102,8 @@ class CompactTrainer:
         features = self._featurize([text_of(example) for example in batch])
         forget(features, rng)
         allowed = torch.from_numpy(allowed_classes(batch, settings.labels))
-        logits = self._network(features, rng)[1:]
+        with fast_products(allowed.device):
+            logits = self._network(features, rng)[1:]
         return partial_label_loss(logits, allowed) / settings.batch_characters
 
     def _mine(self) -> None:
@@ -107,7 +118,7 @@ class CompactTrainer:
     def _wrong(self, pool: Pool) -> list[int]:
         """The examples in which the model finds false direct identifiers."""
         labels = self._settings.labels
-        is_direct = np.array([False, *np.repeat([label in DIRECT for label in labels], 4)])
+        is_direct = np.array([False, *np.repeat([label in KNOWN_DIRECT for label in labels], 4)])
         wrong = []
         for start in range(0, len(pool.examples), 32):
             batch = pool.examples[start : start + 32]

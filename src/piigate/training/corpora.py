@@ -1,11 +1,13 @@
 """A recipe's sources as documents, with everything that judges a detector kept out."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
+from random import Random
 
-from piigate.detection.loading import detect, load_detector
 from piigate.errors import InputError
 from piigate.gating.separation import Features, texts_of
 from piigate.gold import View, read_gold
@@ -15,13 +17,13 @@ from piigate.project.sets import EXTERNAL
 from piigate.spans import Document, Span
 from piigate.starter.vendoring import shipped_path
 from piigate.text.folding import fold
-from piigate.training.examples import OUTSIDE, Corpus
-from piigate.training.marks import marked_sentences
+from piigate.training.examples import OUTSIDE, Corpus, meets
+from piigate.training.marks import marked_sentences, without_marked
 from piigate.training.published import read_published
 from piigate.training.recipe import SourceEntry
 
 _SAMPLE = 8000  # characters
-_TRUSTED = 0.9
+_PASSAGE = re.compile(r"(?s).{1,400}\Z|.{100,400}[。\n]|.{400}")
 # Text that marks none of these labels hardly holds any, except where it looks like one.
 _LOOKS_LIKE = {
     "URL": re.compile(r"(?:https?://|www\.)[!-~]+|[0-9]{1,3}(?:\.[0-9]{1,3}){3}"),
@@ -68,6 +70,11 @@ def read_source(project: Project, entry: SourceEntry, labels: Collection[str]) -
         if entry.marks:
             documents = marked_sentences(documents, project.root / entry.marks)
     documents = [d for d in documents if d.id not in entry.skip]
+    if entry.without:
+        documents = without_marked(documents, project.root / entry.without)
+    if entry.taught:
+        passages = _passages(documents, entry.taught)
+        return Corpus(passages, entry.share, swap=entry.swap, mine=entry.mine)
     found = {span.label for document in documents for span in document.spans}
     for label in _LOOKS_LIKE.keys() & set(labels) - found:
         documents = [_left_open(document, label) for document in documents]
@@ -83,16 +90,20 @@ def read_source(project: Project, entry: SourceEntry, labels: Collection[str]) -
     return Corpus(documents, entry.share, unannotated, label_map, entry.swap, entry.mine)
 
 
+def _passages(documents: Sequence[Document], characters: int) -> list[Document]:
+    """A fixed random sample of the text, cut between sentences."""
+    passages = [Document(d.id, text) for d in documents for text in _PASSAGE.findall(d.text)]
+    Random(0).shuffle(passages)
+    sizes = list(accumulate(len(passage.text) for passage in passages))
+    return passages[: bisect_right(sizes, characters)]
+
+
 def _left_open(document: Document, label: str) -> Document:
     matches = _LOOKS_LIKE[label].finditer(document.text)
     likely = (Span(*match.span(match.lastgroup or 0), label) for match in matches)
     marked = (*document.spans, *document.unscored)
-    added = [span for span in likely if not _meets(span, marked)]
+    added = [span for span in likely if not meets(span, marked)]
     return replace(document, unscored=(*document.unscored, *added)) if added else document
-
-
-def _meets(span: Span, others: Sequence[Span]) -> bool:
-    return any(span.start < other.end and other.start < span.end for other in others)
 
 
 def rehearsal(share: float, labels: Collection[str]) -> Corpus:
@@ -108,31 +119,6 @@ def dev_sample(project: Project, name: str) -> list[Document]:
     if gold.entry.partition != "dev":
         raise InputError(f"`validate` must name a set in the dev partition, and {name} is not one")
     return list(gold.documents)[:: max(1, gold.entry.characters // _SAMPLE)]
-
-
-def taught(sources: Sequence[Corpus], project: Project, teacher: str) -> list[Corpus]:
-    """Where a source leaves a label open, add the spans of it that the teacher is sure of."""
-    file = project.detectors / f"{teacher}.py"
-    detector = load_detector(file if file.exists() else teacher)
-
-    def teach(source: Corpus) -> Corpus:
-        names = {label: f"taught {label}" for label in source.unannotated}
-        documents = []
-        texts = [document.text for document in source.documents]
-        for document, found in zip(source.documents, detect(texts, detector=detector), strict=True):
-            marked = [*document.spans, *document.unscored]
-            added = [
-                Span(span.start, span.end, names[span.label])
-                for span in found
-                if span.label in names
-                and (span.confidence is None or span.confidence >= _TRUSTED)
-                and not _meets(span, marked)
-            ]
-            documents.append(replace(document, spans=(*document.spans, *added)))
-        label_map = {**source.label_map, **{name: (label,) for label, name in names.items()}}
-        return replace(source, documents=documents, label_map=label_map)
-
-    return [teach(source) if source.unannotated else source for source in sources]
 
 
 def _published(project: Project, entry: SourceEntry) -> list[Document]:

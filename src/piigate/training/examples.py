@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 
 from piigate import bioes
 from piigate.compact.tagger import with_caption
-from piigate.spans import Document
+from piigate.spans import Document, Span
 from piigate.text.folding import fold
 
 OUTSIDE = "O"
+SURE = 0.9  # a teacher's span with this confidence is taken as true
 _USUAL_LENGTH, _LONGEST = 300, 900
 _SENTENCE = re.compile(r"[^。\n]{0,200}[。\n]|[^。\n]{1,200}")
 
@@ -27,6 +28,7 @@ class Piece(NamedTuple):
     text: str
     labels: tuple[str, ...]  # one span with one of these labels or, if O is among them, any mix
     role: str = "text"  # "span" if the corpus marks it; "noun" if another noun may replace it
+    confidence: float = 1.0  # a teacher's, that this is a span at all
 
     @property
     def is_entity(self) -> bool:
@@ -46,6 +48,10 @@ class Corpus:
     label_map: Mapping[str, Sequence[str]] = field(default_factory=dict)
     swap: float = 0.7  # the chance that an entity gets a fresh value
     mine: bool = False  # repeat the examples in which the model finds false direct identifiers
+
+
+def meets(span: Span, others: Sequence[Span]) -> bool:
+    return any(span.start < other.end and other.start < span.end for other in others)
 
 
 def folded(text: str) -> str:
@@ -85,7 +91,12 @@ def _pieces(
         yield from unmarked(done, span.start)
         if text := read(document.text[span.start : span.end])[:_LONGEST]:
             choices = tuple(source.label_map.get(span.label, [span.label]))
-            yield Piece(text, (OUTSIDE, *labels) if span in document.unscored else choices, "span")
+            yield Piece(
+                text,
+                (OUTSIDE, *labels) if span in document.unscored else choices,
+                "span",
+                span.confidence or 1.0,
+            )
         done = span.end
     yield from unmarked(done, len(document.text))
 

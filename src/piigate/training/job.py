@@ -9,6 +9,7 @@ from statistics import fmean
 
 import msgspec
 
+from piigate.detection import load_detector
 from piigate.errors import InputError
 from piigate.hashing import hash_value
 from piigate.progress import Progress, silent
@@ -16,12 +17,13 @@ from piigate.project import Project
 from piigate.scoring import Scores, score
 from piigate.spans import Document
 from piigate.training.candidates import check_name, save_candidate
-from piigate.training.corpora import HeldOut, dev_sample, read_source, rehearsal, taught
+from piigate.training.corpora import HeldOut, dev_sample, read_source, rehearsal
 from piigate.training.examples import Corpus
 from piigate.training.kinds import KINDS, Pass, Trainer
 from piigate.training.recipe import Recipe
 from piigate.training.settings import TrainingSettings
 from piigate.training.starts import fingerprint, start_of
+from piigate.training.teaching import Teacher
 
 _MILESTONES = 5
 
@@ -59,15 +61,21 @@ def train(
     for entry, source in zip(recipe.sources, sources, strict=True):
         if not any(document.text.strip() for document in source.documents):
             raise InputError(f"source {entry.name} has no text that may be trained on")
+    work = project.local / "training" / recipe.name
     if recipe.teacher:
-        sources = taught(sources, project, recipe.teacher)
+        file = project.detectors / f"{recipe.teacher}.py"
+        detector = load_detector(file if file.exists() else recipe.teacher)
+        teacher = Teacher(detector, work / "taught", progress)
+        sources = [
+            teacher.label(source) if entry.taught else teacher.complete(source)
+            for entry, source in zip(recipe.sources, sources, strict=True)
+        ]
     early = [s for s, i in zip(sources, recipe.sources, strict=True) if not i.finishing_only]
     rehearsed = []
     if recipe.start_from and recipe.rehearsal:
         share = recipe.rehearsal * sum(source.share for source in sources)
         rehearsed.append(held_out.removed_from(rehearsal(share, labels)))
 
-    work = project.local / "training" / recipe.name
     with project.lock(f"train-{recipe.name}"):
         for used, settings in (early, recipe.settings), (sources, recipe.finishing):
             if settings:

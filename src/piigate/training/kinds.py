@@ -141,7 +141,11 @@ class HuggingFace:
     base: str | None = huggingface.BASE
 
     def defaults(self, stated: Mapping[str, Any], *, continues: bool) -> dict[str, Any]:
-        return {"batch_characters": 3200, "learning_rate": 0.002 if continues else 0.004, "rank": 32}
+        return {
+            "batch_characters": 3200,
+            "learning_rate": 0.002 if continues else 0.004,
+            "rank": 32,
+        }
 
     def checkpoint(self, start: Path | str) -> Path:
         with needs_extra("huggingface,train"):

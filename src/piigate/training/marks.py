@@ -12,6 +12,7 @@ from piigate.spans import Document, as_span
 VERSION = 1
 _HEADER = re.compile(r"# piigate marks, version ([0-9]{1,9})\s*")
 _SENTENCE = re.compile(r"[^。\n]+。?")
+_STOCK = 15  # characters; a sentence this short recurs by chance
 _SPAN = re.compile(r"([0-9]+)-([0-9]+):(.+)")
 
 
@@ -39,3 +40,15 @@ def _sentence(texts: dict[str, str], key: str, *fields: str) -> Document:
             raise ValueError("a span must look like 3-4:PERSON")
         spans.append(as_span((int(span[1]), int(span[2]), span[3]), len(texts[key])))
     return Document(key, texts[key], tuple(spans))
+
+
+def without_marked(corpus: Iterable[Document], path: Path) -> list[Document]:
+    """The documents that hold none of the file's sentences, stock phrases apart."""
+    listed = {line.split()[0] for line in read_lines(path) if line.strip()}
+    return [
+        document
+        for document in corpus
+        if listed.isdisjoint(
+            short_hash(text) for text in _SENTENCE.findall(document.text) if len(text) > _STOCK
+        )
+    ]

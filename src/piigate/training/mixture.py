@@ -6,7 +6,17 @@ from dataclasses import dataclass, field
 from random import Random
 
 from piigate.training.augment import Augmenter
-from piigate.training.examples import Corpus, Example, examples_of, folded, text_of
+from piigate.training.examples import (
+    OUTSIDE,
+    SURE,
+    Corpus,
+    Example,
+    Piece,
+    examples_of,
+    folded,
+    text_of,
+)
+from piigate.training.noise import with_noise
 from piigate.training.values import Values
 from piigate.training.wordlists import WordLists
 
@@ -18,6 +28,17 @@ class Pool:
     source: Corpus
     examples: list[Example]
     mined: list[Example] = field(default_factory=list)
+
+
+def _sampled(piece: Piece, rng: Random) -> Piece:
+    """A soft label: a doubtful span is a span in as many draws as the teacher's confidence says.
+
+    In the others it is plain text. Its value is never replaced, since the doubt is about it.
+    """
+    if piece.confidence >= SURE:
+        return piece
+    labels = piece.labels if rng.random() < piece.confidence else (OUTSIDE,)
+    return piece._replace(labels=labels)
 
 
 class Mixture:
@@ -51,8 +72,9 @@ class Mixture:
             # A handful of mined examples must not take up their whole share.
             is_mined = rng.random() < min(_MINED_SHARE, 10 * len(pool.mined) / len(pool.examples))
             example = rng.choice(pool.mined if is_mined else pool.examples)
+            example = [_sampled(piece, rng) for piece in example]
             if self._augmenter:
-                example = self._augmenter.vary(example, pool.source.swap, rng)
+                example = with_noise(self._augmenter.vary(example, pool.source.swap, rng), rng)
             length = len(text_of(example))
             characters -= length
             may_join = self._augmenter and batch and length < 200
@@ -66,5 +88,6 @@ class Mixture:
         seen = defaultdict(set)
         for pool in self.pools:
             for piece in (p for e in pool.examples for p in e if p.is_entity and pool.source.swap):
-                seen[piece.labels[0]].add(piece.text)
+                if piece.confidence == 1:  # not a teacher's
+                    seen[piece.labels[0]].add(piece.text)
         return Values(lists, {label: sorted(texts) for label, texts in seen.items()})

@@ -44,6 +44,11 @@ def _normed(x: Tensor) -> Tensor:
     return functional.layer_norm(x, x.shape[-1:])
 
 
+def _for_products(x: Tensor) -> Tensor:
+    """Rounded before its rows are gathered, where the next product would round them anyway."""
+    return x.bfloat16() if torch.is_autocast_enabled("cpu") else x
+
+
 class Network(nn.Module):
     """Convolutions over characters, then over words, then over characters again."""
 
@@ -111,7 +116,8 @@ class Network(nn.Module):
             for layer, distance in zip(
                 getattr(self, stage), getattr(self.shape, stage), strict=True
             ):
-                window = rows(self.dropout(_normed(x), rng), neighbours(features[owner], distance))
+                normed = _for_products(self.dropout(_normed(x), rng))
+                window = rows(normed, neighbours(features[owner], distance))
                 x = x + layer(window).relu_()
             return x
 
@@ -125,5 +131,7 @@ class Network(nn.Module):
         )
         words = convolve(words, "context", "word_owner")
         x = x + rows(self.spread(self.dropout(_normed(words), rng)), features["word"])
-        logits: Tensor = self.head(_normed(convolve(x, "boundary", "character_owner")))
+        x = _normed(convolve(x, "boundary", "character_owner"))
+        with torch.autocast("cpu", enabled=False):
+            logits: Tensor = self.head(x)
         return logits

@@ -70,6 +70,15 @@ def identifier(like: str, rng: Random) -> str:
     return re.sub("[A-Z]", lambda _: rng.choice(string.ascii_uppercase), scramble(like, rng))
 
 
+def secret(like: str, rng: Random) -> str:
+    """Other digits and, half the time, other letters of the same case after the first few."""
+    text = scramble(like, rng)
+    if rng.random() < 0.5:
+        return text
+    rest = re.sub("[a-z]", lambda _: rng.choice(string.ascii_lowercase), text[3:])
+    return text[:3] + re.sub("[A-Z]", lambda _: rng.choice(string.ascii_uppercase), rest)
+
+
 def date(rng: Random) -> str:
     letter, era, years = rng.choice(
         [("R", "令和", 12)] * 2 + [("H", "平成", 31), ("S", "昭和", 63)]

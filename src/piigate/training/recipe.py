@@ -7,6 +7,7 @@ from msgspec import Meta, ValidationError, convert, field
 
 from piigate.project.schema import Amount, Count, Name, Share, StrictStruct, read_toml, unusable
 from piigate.training.kinds import KINDS
+from piigate.training.published import READERS
 from piigate.training.settings import Positive, TrainingSettings
 
 VERSION = 1
@@ -17,8 +18,10 @@ class SourceEntry(StrictStruct, frozen=True, kw_only=True):
 
     set: Name | None = None
     external: str | None = None
-    format: Literal["piigate", "stockmark", "wikinews", "jaquad", "persona-chat"] = "piigate"
+    format: str = "piigate"
     marks: str | None = None  # a file of spans on some of its sentences; only those are used
+    without: str | None = None  # a file of marks; documents with those sentences are left out
+    taught: Count = 0  # characters of its text for the teacher to label, in place of its own labels
     lines: tuple[Count, Count] | None = None
     skip: tuple[str, ...] = ()  # document ids
     share: Positive = 1.0
@@ -33,8 +36,12 @@ class SourceEntry(StrictStruct, frozen=True, kw_only=True):
             raise ValueError("give either `set` or `external`")
         if self.marks and (self.set or self.skip):
             raise ValueError("`marks` is for an `external` corpus, without `skip`")
-        if not self.marks and self.format not in ("piigate", "stockmark"):
-            raise ValueError(f"the format {self.format} has no labels, so it needs `marks`")
+        if self.format not in ("piigate", *READERS):
+            raise ValueError(f"`format` must be piigate or one of {', '.join(READERS)}")
+        if not (self.marks or self.taught) and self.format not in ("piigate", "stockmark"):
+            raise ValueError(
+                f"the format {self.format} has no labels, so it needs `marks` or `taught`"
+            )
         if self.lines and (self.set or self.format != "piigate"):
             raise ValueError("`lines` is for an `external` file in piigate's format")
 
@@ -65,6 +72,8 @@ class Recipe(StrictStruct, frozen=True, kw_only=True):
             raise ValueError("[finishing] must have the labels of [settings]")
         if self.finishing and self.settings.full and not self.finishing.full:
             raise ValueError("[finishing] needs `full = true`, as [settings] has it")
+        if not self.teacher and any(source.taught for source in self.sources):
+            raise ValueError("`taught` needs a `teacher`")
         if self.base is not None and self.start_from is not None:
             raise ValueError("give either `base` or `start_from`")
 

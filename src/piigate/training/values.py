@@ -56,6 +56,7 @@ class Values:
             "PHONE": numerals.phone,
             "EMAIL": self._email,
             "ID": self._identifier,
+            "SECRET": numerals.secret,
             "DATE": self._date,
             "AGE": numerals.age,
             "REGION": self._region,
@@ -115,7 +116,7 @@ class Values:
         return other if fits and rng.random() < 0.5 else self._names.like(like, rng)
 
     def _address(self, like: str, rng: Random) -> str:
-        if len(like) < 6 or not re.search(r"[^\W\d]", like) or rng.random() < 0.15:
+        if len(like) < 9 or not re.search(r"[^\W\d]", like) or rng.random() < 0.15:
             return numerals.scramble(like, rng)
         place = rng.choice(self._lists.places)
         parts = [place.prefecture, place.city, place.town][rng.choice([0, 0, 1, 1, 2]) :]
@@ -160,7 +161,8 @@ class Values:
         return numerals.identifier(other if fits else like, rng)
 
     def _date(self, like: str, rng: Random) -> str:
-        return like if rng.random() < 0.15 else numerals.date(rng)
+        is_part = len(like) < 3 or like.isdigit()  # such as the end of a range
+        return like if is_part or rng.random() < 0.15 else numerals.date(rng)
 
     def _region(self, like: str, rng: Random) -> str:
         _, prefecture, city, town = rng.choice(self._lists.places)

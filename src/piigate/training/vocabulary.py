@@ -66,14 +66,18 @@ def _kinds(chive: Vectors, lists: WordLists) -> dict[str, WordKind]:
     return dict(sorted(kinds.items()))
 
 
-def build_lexicon(texts: Iterable[str], lists: WordLists) -> Lexicon:
-    chive = load_chive()
+def common_characters(texts: Iterable[str], lists: WordLists) -> str:
     counts = Counter("".join(texts))
     counts.update("".join(name.kanji for name in (*lists.surnames, *lists.given_names)))
     counts.update("".join(lists.dictionary_kinds))
+    return "".join(sorted(char for char, count in counts.items() if count >= 6))
+
+
+def build_lexicon(texts: Iterable[str], lists: WordLists) -> Lexicon:
+    chive = load_chive()
     rows = np.array(list(chive.rows.values()), np.uint16) + np.uint16(1)
     return Lexicon(
-        characters="".join(sorted(char for char, count in counts.items() if count >= 6)),
+        characters=common_characters(texts, lists),
         parts_of_speech=tuple(sorted(set(part_of_speech_names()))),
         vectors=_reduced(chive.table),
         rows=Lookup.of(word_keys(chive.rows), rows),
