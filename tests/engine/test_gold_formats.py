@@ -55,9 +55,10 @@ FILES = {
     "two.conll": columns("{0}\t{1}"),
     "2003.txt": "-DOCSTART- -X- -X- O\n\n" + columns("{0} NN B-NP {1}"),
     "numbered.tsv": "# a comment\n" + columns("{n}\t{0}\t{1}\tO"),
+    "headed.tsv": "token\ttag\n" + columns("{0}\t{1} "),
     "tags-first.bio": columns("{1}\t{0}"),
     "io.conll": columns("{0} {1}", [tag.rpartition("-")[2] for tag in BIO]),
-    "ud.conllu": f"# sent_id = s1\n# text = {TEXT}\n{CONLLU}",
+    "ud.conllu": f"# sent_id = s1\n# text = {TEXT}\n{CONLLU}".replace("\n", " \n"),
     "ud.conll": CONLLU,
     "tokens.jsonl": lines(
         {"tokens": TOKENS, "ner_tags": BIO}, {"tokens": ["晴れ", "。"], "ner_tags": ["O", "O"]}
@@ -145,12 +146,15 @@ def test_each_format_is_scored_and_added_and_its_copy_reads_the_same(tmp_path):
     bench = Bench(tmp_path / "project")
     first = written(tmp_path, "first.conll", FILES["two.conll"])
     assert piigate("init", bench.root, "--from-gold", first).status == 0
+    code = "def detect(texts):\n    return [[('𠮷田太郎', 'PERSON')] for _ in texts]"
+    written(bench.root, "detectors/name.py", code)
     for name, text in FILES.items():
         path = written(tmp_path, name, text)
         bench.run("add", path, "--name", "theirs")
         copy = Project(bench.root).set("theirs")
         assert [(d.text, [s[:3] for s in d.spans]) for d in copy.documents] == EXPECTED
-        scores = json.loads(bench.run("score", path, copy.path, "--json"))
+        bench.run("detect", path, "-o", "found.jsonl", "--detector", "name")
+        scores = json.loads(bench.run("score", path, "found.jsonl", "--json"))
         assert scores["labels"]["PERSON"]["tp"] == 1
 
 

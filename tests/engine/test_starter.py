@@ -19,7 +19,7 @@ WORKFLOW = ".github/workflows/gates.yml"
 def test_a_new_project_runs_at_once_on_the_default_criteria(tmp_path):
     bench = Bench(tmp_path / "new")
     assert piigate("init", bench.root).status == 0
-    run = bench.gates("--live")
+    run = bench.gates()
     assert run.passed
     assert not run.failed
     assert "no champion" in run.output

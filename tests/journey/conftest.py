@@ -8,7 +8,6 @@ installs from it alone.
 import gzip
 import os
 import shutil
-import site
 import subprocess
 import sys
 from pathlib import Path
@@ -63,7 +62,8 @@ def machine(locale, tmp_path_factory):
 
         [wheel] = WheelBuilder(str(REPOSITORY)).build(directory=str(wheels), versions=["standard"])
         call(sys.executable, *pip, "--python", python, *install[len(pip) :], "--no-deps", wheel)
-        (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()), "utf-8")
+        borrowed = [entry for entry in sys.path if Path(entry).name == "site-packages"]
+        (packages / "borrowed.pth").write_text("\n".join(borrowed), "utf-8")
     return environment | locale
 
 

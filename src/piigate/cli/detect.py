@@ -1,21 +1,28 @@
 """Find spans in JSON Lines records with `text` and, optionally, `id` and `caption`.
 
+A file in any other gold format gives its texts, so that `score` can join the output to it.
 Writes one line for each record, in order, with its id (else its line number) and spans.
 """
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from piigate import progress
 from piigate.cli import options
 from piigate.detection import batched, load_detector
 from piigate.errors import InputError
-from piigate.gold import jsonl
+from piigate.gold import jsonl, read_gold
+from piigate.gold.dialects import as_our_record
+from piigate.gold.formats import JSON_LINES, format_of
+from piigate.gold.view import TEXT_ONLY
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", type=Path, help="a JSON Lines file, or - for standard input")
+    parser.add_argument(
+        "input", type=Path, help="JSON Lines or other gold, or - for standard input"
+    )
     parser.add_argument("-o", "--output", type=Path, help="default: standard output")
     options.add_detector(parser)
     options.add_encoding(parser)
@@ -37,8 +44,14 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _inputs(path: Path, encoding: str | None) -> Iterator[tuple[str | int, str, str]]:
-    for line, record in jsonl.read_records(path, encoding):
+    view = replace(TEXT_ONLY, encoding=encoding)
+    if path.is_dir() or format_of(path, encoding) is not JSON_LINES:
+        yield from ((d.id, d.text, d.caption) for d in read_gold(path, labels=(), view=view))
+        return
+    for line, record in jsonl.read_records(path, encoding):  # whose ids may repeat
         try:
+            if not record.keys() & {"text", "source_text"}:
+                record = as_our_record(record, view) or record
             name = jsonl.name_field(record, "id")
             yield str(line) if name is None else name, *jsonl.text_fields(record)
         except ValueError as error:

@@ -17,6 +17,7 @@ CONLLU_LINE = re.compile(r"^1(?:\t[^\t\n]*){9}$", re.MULTILINE)
 # Where the last column holds an entity tag. GiNZA's ENE is finer than its NE, and is not read.
 MISC_TAG = re.compile(r"(?:^|\|)(?:(?:NE|NER|ner|name)=([^|]+)|([BIESLU]-[^|=]+|O))(?=\||$)")
 TAGGED_LINE = re.compile(r"[ \t](?:O|[BIESLU]-\S+)[ \t\r]*$|^(?:O|[BIESLU]-\S+)\t")
+TAG_HEADINGS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags"}
 CHUNK_TAGS = {"B-NP", "I-NP", "B-VP", "I-VP"}  # CoNLL-2003's third column
 
 _Sentence = tuple[int, list[str]]  # the number of its first line, and its lines
@@ -35,6 +36,8 @@ def read(file: Path, view: View) -> Iterator[tuple[int, Document]]:
     sentences = []
     for number, lines in _sentences(read_lines(file, view.encoding)):
         rows = [_cells(line) for line in lines if not _is_comment(line)]
+        if rows and not sentences and rows[0][-1].lower() in TAG_HEADINGS:
+            del rows[0]
         if rows:
             sentences.append((number, rows))
     widths = Counter(len(row) for _, rows in sentences for row in rows)
@@ -57,7 +60,7 @@ def read_conllu(file: Path, view: View) -> Iterator[tuple[int, Document]]:
     for number, lines in _sentences(read_lines(file, view.encoding)):
         pairs = (line[1:].partition("=") for line in lines if line.startswith("#"))
         comments = {key.strip(): value.strip() for key, _, value in pairs}
-        rows = [line.split("\t") for line in lines if not line.startswith("#")]
+        rows = [line.rstrip(" ").split("\t") for line in lines if not line.startswith("#")]
         if not rows:
             continue
         with located(f"{file}, sentence at line {number}"):
@@ -112,7 +115,9 @@ def _columns(sentences: list[list[list[str]]], width: int) -> tuple[int, int]:
     ]
     tag = min(reversed(tagged), key=lambda index: columns[index]["O"], default=width - 1)
     others = [index for index in range(width) if index != tag]
-    is_numbered = len(others) > 1 and all(value.isdecimal() for value in columns[others[0]])
+    first = columns[others[0]]
+    numbers = sum(count for value, count in first.items() if value[:1].isdecimal())
+    is_numbered = len(others) > 1 and 2 * numbers > first.total()
     return others[1] if is_numbered else others[0], tag
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from piigate.gold import pii300k
 from piigate.gold.jsonl import SPAN_FIELDS, Record
 from piigate.gold.tokens import tagged_text
-from piigate.gold.view import View
+from piigate.gold.view import TEXT_ONLY, View
 
 NOT_ACCEPTED = ("reject", "ignore")  # Prodigy's answers
 LIST_FIELDS = ("entities", "labels", "annotations", "ents")
@@ -58,7 +58,8 @@ def _from_prodigy(record: Record) -> Record:
 def _from_tokens(record: Record, view: View) -> Record:
     tokens_key = _field(record, TOKEN_FIELDS, _is_scalar)
     tags_key = _field(record, TAG_FIELDS, _is_scalar)
-    tags = [view.label_map.get(str(tag)) if type(tag) is int else tag for tag in record[tags_key]]
+    unnamed = "O" if view.label_map == TEXT_ONLY.label_map and view.unlabelled else None
+    tags = [view.label_map.get(str(t), unnamed) if type(t) is int else t for t in record[tags_key]]
     if None in tags:
         raise ValueError(
             f'"{tags_key}" holds numbers. Name each as the dataset does, such as '

@@ -54,7 +54,7 @@ def _spans(offsets: Iterator[tuple[int, int]], tags: Sequence[str]) -> list[Span
     """An I after an O or another label opens a span, as in IOB1."""
     spans: list[Span] = []
     open_label = None
-    for (start, end), tag in zip(offsets, tags, strict=True):
+    for (start, end), tag in zip(offsets, map(str.strip, tags), strict=True):
         if tag in OUTSIDE:
             open_label = None
             continue

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from piigate.gold import jsonl
+from piigate.labels import DROP, OTHERS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,3 +29,4 @@ class View:
 
 
 WHOLE_FILE = View()
+TEXT_ONLY = View(label_map={OTHERS: DROP}, unlabelled=True)
