@@ -33,7 +33,7 @@ def is_conllu(path: Path, opening: str) -> bool:
 
 
 def read(file: Path, view: View) -> Iterator[tuple[int, Document]]:
-    sentences = []
+    sentences: list[tuple[int, list[list[str]]]] = []
     for number, lines in _sentences(read_lines(file, view.encoding)):
         rows = [_cells(line) for line in lines if not _is_comment(line)]
         if rows and not sentences and rows[0][-1].lower() in TAG_HEADINGS:

@@ -58,9 +58,9 @@ def _from_prodigy(record: Record) -> Record:
 def _from_tokens(record: Record, view: View) -> Record:
     tokens_key = _field(record, TOKEN_FIELDS, _is_scalar)
     tags_key = _field(record, TAG_FIELDS, _is_scalar)
-    unnamed = "O" if view.label_map == TEXT_ONLY.label_map and view.unlabelled else None
+    unnamed = "O" if view.label_map == TEXT_ONLY.label_map and view.unlabelled else ""
     tags = [view.label_map.get(str(t), unnamed) if type(t) is int else t for t in record[tags_key]]
-    if None in tags:
+    if any(type(tag) is int for tag in record[tags_key]) and "" in tags:
         raise ValueError(
             f'"{tags_key}" holds numbers. Name each as the dataset does, such as '
             "--map 0=O --map 1=B-PERSON --map 2=I-PERSON"
