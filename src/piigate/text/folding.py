@@ -5,6 +5,8 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
+from piigate.text.variants import familiar_form
+
 # Characters that change the length: combining marks, invisible characters and ligatures.
 _MARKS = "\u0300-\u036f\u3099\u309a゛゜ﾞﾟ"
 _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef"
@@ -30,14 +32,12 @@ class _Table(dict[int, str]):
         elif len(plain.encode()) > 12:  # Sudachi limits a text's size after its own NFKC
             char = "〓"
         elif len(plain) == 1 and unicodedata.category(char) != "No":  # ① must not join a number
-            char = plain
+            char = familiar_form(plain)
         self[code] = char
         return char
 
 
-# Registered names often use these old forms, which neither NFKC nor the dictionary unifies.
-_VARIANTS = "𠮷𡈽𠀋𣘺𥔎𦚰𣳾𥙿𠩤𢈘𡧃𤋮", "吉土丈橋碕脇泰裕原鹿宇熙"
-_TABLE = _Table(zip(map(ord, _VARIANTS[0]), _VARIANTS[1], strict=True))
+_TABLE = _Table()
 
 
 @dataclass(slots=True)
