@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from piigate import InputError, Span, detect, load_detector
+from piigate import InputError, Span, detect, load_detector, opf
+from piigate.compact import detector as compact
 
 TEXT = "𠮷田と東京へ。𠮷田は090-1234"
 
@@ -162,6 +163,22 @@ def test_the_repositorys_code_is_importable_and_counts_in_the_fingerprint(write,
     write("END = 2", f"{folder}ward/sizes.py")
     assert found(path) == [("𠮷田", "ID")]
     assert load_detector(path).fingerprint != before
+
+
+def test_a_runtimes_version_counts_for_the_detectors_that_use_it(write, monkeypatch):
+    paths = [
+        write("def detect(texts):\n    from piigate import opf", "detectors/direct.py"),
+        write("FILES = ['direct.py']\n" + returning("[]"), "detectors/wrapper.py"),
+        write(returning("[]"), "detectors/plain.py"),
+    ]
+    before = [load_detector(path).fingerprint for path in paths]
+    monkeypatch.setattr(opf, "RUNTIME", opf.RUNTIME + 1)
+    after = [load_detector(path, reload=True).fingerprint for path in paths]
+    assert [old != new for old, new in zip(before, after, strict=True)] == [True, True, False]
+
+
+def test_a_trained_models_folder_is_a_detector():
+    assert found(compact.WEIGHTS, "電話は090-3861-2047です") == [("090-3861-2047", "PHONE")]
 
 
 def test_a_built_in_is_not_known_by_its_modules_source():

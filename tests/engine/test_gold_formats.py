@@ -191,6 +191,7 @@ def test_brat_whatever_became_of_the_line_ends(tmp_path, ending, shift):
     written(tmp_path, "annotation.conf", "[entities]")
     for path in (tmp_path, text, text.with_suffix(".ann")):
         [document] = read_gold(path)
+        assert document.id == "a"
         assert [document.text[s.start : s.end] for s in document.spans] == ["山田", "花子"]
 
 

@@ -21,7 +21,7 @@ def add_detector(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--detector",
         metavar="NAME_OR_PATH",
-        help="a name in detectors/, a .py file or a Hugging Face folder (default: built-in)",
+        help="a name in detectors/, a .py file or a model's folder (default: built-in)",
     )
 
 

@@ -5,10 +5,12 @@ import os
 import traceback
 from collections.abc import AsyncIterable, Awaitable, Collection, Iterator, Mapping, Sequence, Set
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from piigate.detection.own_code import imports
 from piigate.detection.results import spans_in
 from piigate.errors import InputError
 from piigate.hashing import hash_file, hash_value
@@ -16,6 +18,7 @@ from piigate.labels import DROP, KNOWN_LABELS, OTHERS
 from piigate.spans import POSITION, Span
 
 DEBUG = "PIIGATE_DEBUG"
+RUNTIMES = ("piigate.opf", "piigate.huggingface")  # the built-in detector has its own in SETTINGS
 
 
 class Detector:
@@ -80,11 +83,14 @@ class Detector:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with the detector's code, `FILES`, `SETTINGS`, `LABELS` or `RENAME`."""
+        """Changes with its code, its constants, its `FILES` or a runtime that it uses."""
         try:
-            contents = [hash_file(file) for file in self.files()]
+            files = self.files()
+            contents = [hash_file(file) for file in files]
             parts = [contents, getattr(self.module, "SETTINGS", {}), self.labels]
-            return hash_value([*parts, dict(self._rename)] if self._rename else parts)[:16]
+            # Left out when empty, so that stored caches and champions stay valid.
+            parts += filter(None, [dict(self._rename), _runtime_versions(files)])
+            return hash_value(parts)[:16]
         except OSError as error:
             raise InputError(
                 f"{self.path}: FILES names {error.filename}: {error.strerror}"
@@ -169,3 +175,10 @@ class Detector:
         if self.labels is not None and any(span.label not in self.labels for span in spans):
             raise ValueError("a span's label is not in its LABELS")
         return sorted(spans, key=POSITION)
+
+
+def _runtime_versions(files: Sequence[Path]) -> dict[str, int]:
+    """Of piigate's runtimes that these files import, those past their first version."""
+    imported = {name for file in files if file.suffix == ".py" for name in imports(file)}
+    versions = {name: import_module(name).RUNTIME for name in RUNTIMES if name in imported}
+    return {name: version for name, version in versions.items() if version > 1}

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, overload
 
-from piigate import huggingface
+from piigate import models
 from piigate.detection import own_code
 from piigate.detection.batches import batched
 from piigate.detection.detector import Detector
@@ -42,8 +42,9 @@ def load_detector(name_or_path: DetectorSpec = None, *, reload: bool = False) ->
     """Find a detector. It is loaded once in a process, and again after any of its files changes.
 
     Args:
-        name_or_path: A `.py` file; a name in the nearest `detectors/` folder; a built-in name; a
-            Hugging Face model's folder; or a `Detector`. The default is the built-in `compact`.
+        name_or_path: A `.py` file; a name in the nearest `detectors/` folder; a built-in name; the
+            folder of a Hugging Face or trained model; or a `Detector`.
+            The default is the built-in `compact`.
         reload: Run its file again even if no file has changed, so that it reads the environment
             afresh.
 
@@ -68,12 +69,12 @@ def load_detector(name_or_path: DetectorSpec = None, *, reload: bool = False) ->
         return _current(file.resolve(), reload)
     if name_or_path in BUILT_INS:
         return _built_in(str(name_or_path))
-    if (path / huggingface.CONFIG).is_file():
+    if models.kind_of(path):
         return _current(path.resolve(), reload)
     names = {*BUILT_INS, *(file.stem for file in (folder.glob("*.py") if folder else ()))}
     raise InputError(
-        f"no detector named {str(name_or_path)!r}. Give the path of a .py file or of a Hugging "
-        "Face model's folder, or one of: "
+        f"no detector named {str(name_or_path)!r}. Give the path of a .py file or of a "
+        "model's folder, or one of: "
         + ", ".join(sorted(names))
         + ("" if folder else ". A project from `piigate init` also has b0, ginza and others.")
     )
@@ -136,10 +137,7 @@ def _current(path: Path, reload: bool) -> Detector:
         known = None if reload else _DETECTORS.get(path)
         if known and known.source == source and known.stamps == _stamps(known.detector):
             return known.detector
-        if path.is_dir():
-            detector = Detector(path.name, huggingface.detector_module(path), code=())
-        else:
-            detector = _run_file(path, source)
+        detector = _from_folder(path) if path.is_dir() else _run_file(path, source)
         _DETECTORS[path] = _Loaded(detector, source, _stamps(detector))
         return detector
 
@@ -154,6 +152,20 @@ def _stamp(file: Path) -> _Stamp:
     except OSError:
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _from_folder(folder: Path) -> Detector:
+    model = models.load(folder)
+    module = ModuleType(folder.name)
+    vars(module).update(
+        __file__=str(folder),
+        LABELS=model.labels,
+        HEAVY=model.heavy,
+        SETTINGS=dict(model.settings),
+        FILES=[folder],
+        detect=model.detect,
+    )
+    return Detector(folder.name, module, code=())
 
 
 def _run_file(path: Path, source: bytes) -> Detector:

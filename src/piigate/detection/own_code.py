@@ -48,13 +48,13 @@ def imported_modules(detector: Path, roots: Sequence[Path]) -> dict[str, Path]:
     inside = [p for p in on_path if p.is_relative_to(top) and not INSTALLED & set(p.parts)]
     folders = list(dict.fromkeys([*roots, *inside]))
     modules: dict[str, Path] = {}
-    waiting = [("", detector)]
+    waiting = [(detector, "")]
     while waiting:
-        for name in _imports(*waiting.pop()):
+        for name in imports(*waiting.pop()):
             if name not in modules and (file := _source_of(name, folders)):
                 modules[name] = file
                 package = name if file.name == "__init__.py" else name.rpartition(".")[0]
-                waiting.append((package, file))
+                waiting.append((file, package))
     return modules
 
 
@@ -78,7 +78,7 @@ def _is_standard(folder: Path) -> bool:
     return standard and not INSTALLED & set(folder.parts)
 
 
-def _imports(package: str, file: Path) -> Iterator[str]:
+def imports(file: Path, package: str = "") -> Iterator[str]:
     """Every name in the file's imports that could be a module."""
     try:
         tree = ast.parse(file.read_bytes())

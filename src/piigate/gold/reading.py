@@ -102,7 +102,9 @@ def _documents(path: Path, labels: Collection[str] | None, view: View) -> Iterat
             if not (form.selects or view.takes(number, _fields(document))):
                 continue
             name = document.id or str(number)
-            if form.has_local_ids or not document.id:
+            if prefix and name == file.stem and form.has_local_ids:  # the file is the document
+                name = file.relative_to(path).with_suffix("").as_posix()
+            elif form.has_local_ids or not document.id:
                 name = prefix + name
             try:
                 document = _checked(document, name, view, labels)

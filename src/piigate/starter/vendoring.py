@@ -13,7 +13,7 @@ from piigate.files import atomic_write
 PACKAGE = Path(__file__).resolve().parents[1]
 # The build copies these from the repository's top level into the wheel (see pyproject.toml).
 WORKFLOW = ".github/workflows/gates.yml"
-SETTINGS_FILES = ("conftest.py", "pytest.ini", ".gitattributes", WORKFLOW)  # not copied as they are
+SETTINGS_FILES = ("pytest.ini", ".gitattributes", WORKFLOW)  # not copied as they are
 PROJECT_FILES = (
     "gates/test_*.py",
     "detectors/compact.py",
