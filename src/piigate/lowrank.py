@@ -28,7 +28,7 @@ class LowRank(nn.Module):
     def forward(self, rows: Tensor) -> Tensor:
         flat = rows.flatten(0, -2)
         changed = torch.addmm(self.base(flat), flat @ self.down.T, self.up.T, alpha=self.unit)
-        return changed.unflatten(0, rows.shape[:-1])
+        return changed.view(*rows.shape[:-1], -1)
 
     def factors(self) -> tuple[Tensor, Tensor]:
         """`up` and `down` as they are stored: their product is the change."""

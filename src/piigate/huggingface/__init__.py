@@ -25,7 +25,7 @@ CONFIG = "config.json"
 DELTA = "encoder.safetensors"
 LABEL_MAP_FILE = "label_map.json"  # beside a repaired classifier
 BASE = "FacebookAI/xlm-roberta-base"  # what a recipe fine-tunes by default
-HEAVY = True
+HEAVY: bool = True
 # Raise this whenever a change to the code changes a span: tests/test_runtimes.py checks it.
 RUNTIME = 2
 

@@ -91,7 +91,7 @@ class Tuning:
         return {name: p for name, p in self.encoder.model.named_parameters() if p.requires_grad}
 
     def save(self, folder: Path) -> None:
-        tensors = {}
+        tensors: dict[str, Tensor] = {}
         for name, change in self._changes.items():
             up, down = (factor.cpu() for factor in change.factors())
             if earlier := self._earlier.factors(name):

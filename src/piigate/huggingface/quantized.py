@@ -30,7 +30,7 @@ class QuantizedLinear(nn.Module):
         else:
             sums = steps @ self._steps
         output = sums.mul_(units).mul_(self._units).add_(self._bias)
-        return output.unflatten(0, rows.shape[:-1])
+        return output.view(*rows.shape[:-1], -1)
 
 
 def quantize(model: nn.Module) -> None:

@@ -9,7 +9,7 @@ _MISREAD = (
     "0O 1l 1I 5S 8B 2Z ー一 カ力 エ工 ロ口 タ夕 ト卜 ニ二 ハ八 へヘ "
     "りリ ソン シツ 日曰 士土 末未 大太 己已"
 )
-_LOOKALIKES = {one: other for pair in _MISREAD.split() for one, other in (pair, pair[::-1])}
+_LOOKALIKES = {pair[n]: pair[1 - n] for pair in _MISREAD.split() for n in (0, 1)}
 _FILLERS = ("えー", "えーと", "あの", "あのー", "まあ", "その", "えっと", "はい")
 _PAUSE = re.compile("[、。]")
 _OCR_RATE, _SPEECH_RATE = 0.05, 0.04  # of examples
