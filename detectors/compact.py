@@ -1,5 +1,5 @@
 """The built-in detector."""
 
-from piigate.compact.detector import FILES, LABELS, SETTINGS, detect
+from piigate.compact.detector import FILES, LABELS, READS, SETTINGS, detect
 
-__all__ = ["FILES", "LABELS", "SETTINGS", "detect"]
+__all__ = ["FILES", "LABELS", "READS", "SETTINGS", "detect"]

@@ -3,12 +3,17 @@
 import numpy as np
 import pytest
 
+from piigate.compact import patterns
 from piigate.compact.captions import with_caption_rule
 from piigate.compact.features import dictionary
-from piigate.compact.mentions import with_mentions
-from piigate.compact.patterns import with_patterns
+from piigate.compact.pipeline import with_mentions
 from piigate.compact.tagger import Tagged
 from piigate.gold.markup import parse_inline
+from piigate.labels import KNOWN_LABELS, LABELS
+
+
+def with_patterns(tagged):
+    return patterns.with_patterns(tagged, KNOWN_LABELS)
 
 
 def apply(rule, marked, *, doubtful=False, confidence=0.9):
@@ -36,6 +41,26 @@ def apply(rule, marked, *, doubtful=False, confidence=0.9):
         "{PHONE:090-4471-2290} {PHONE:080-4471-2290}",
         "{ID:6214 9832 0257}",
         "{ID:4111-1111-1111-1111}と{ID:3782 822463 10005}",
+        "法人番号は{ID:1705040578524}、下4桁 {ID:6032}",
+        "連絡は{EMAIL:jürgen.köhler@example.de}か {EMAIL:直子@例え.jp}まで",
+        "{EMAIL:ono(at)example.ac.jp}、{EMAIL:ken77アットマークexampleドットコム}です",
+        "詳細は{URL:https://example.jp/a_(b)?q=1&e=ono@example.jp#top}を参照。",
+        "[資料]({URL:https://example.jp/wiki/山田太郎})と{URL:https://example.jp/}をご覧に",
+        "{URL:www.example.co.jp/ono}, {URL:example.com}. {URL:s3://bucket/顧客の表.csv}",
+        "IP{URL:203.0.113.42}:22 と {URL:2001:db8::8a2e:370:7334}、DNSは{URL:9.9.9.9}",
+        "postgres://{ID:ono}:{SECRET:p4ss-77}@{URL:db.example.jp:5432/crm}",
+        "パスワード:{SECRET:Minoru#0721} 初期PWは「{SECRET:さくら 24}」です",
+        '"password": "{SECRET:open sesame}", api_key={SECRET:demo-4f9c1e7a52}&page=2',
+        "Authorization: Bearer {SECRET:c9Xv2LmQ7tRa.04hN}",
+        "暗証番号は、えー、{SECRET:4729}で裏の3桁は{SECRET:604}",
+        "OP:セキュリティコードをお願いします\nCU:{SECRET:382}です",
+        "解凍パスワードをお送りします。\n\n{SECRET:Tq7#mV2xLp}",
+        "鍵 {SECRET:ghp_" + "Ab1" * 12 + "} と {SECRET:AKIA" + "A1" * 8 + "}",
+        "-----BEGIN " + "PRIVATE KEY-----\n{SECRET:" + "QUJD" * 8 + "\nQQ==}\n-----END",
+        "{ADDRESS:〒630-8113}、郵便番号は{ADDRESS:1540024}",
+        "自宅 {ADDRESS:34.685087, 135.805000} lat={ADDRESS:-33.8688}",
+        "インスタは{ID:mii_chan.0412}です。{ID:@ono_t}さん、ログインID: {ID:tnakamura}",
+        "/home/{ID:sueyoshi}/batch",
     ],
 )
 def test_proven_identifiers_need_no_tagger(marked):
@@ -50,6 +75,13 @@ def test_proven_identifiers_need_no_tagger(marked):
         "00-0000-0000 0.1234.5678",
         "6214 9832 0258 と 4111-1111-1111-1112",
         "ビルド621498320257",
+        "commit 7e1c9a04b52f3d8e61aa7e1c9a04b52f3d8e61aa sha256: 9b1f04c7e2aa58d3",
+        "パスワードは8文字以上、パスワードを90日ごとに変更。暗証番号は4桁",
+        "password=******** token = lexer.next() PASSWORD=$DB_PASSWORD password: string",
+        "パスは src/v2/main.rs、compass 2024、key: user_12",
+        "Chrome/120.0.0.0 version 10.2.14.1 1.2.3.4節 127.0.0.1 999.1.1.1 12:30:45 std::fs",
+        "java.net.URL main.py ASP.NET file:/// @param @types/node 担当は@t.ono",
+        "/home/user/app 画面ID: SCR001",
     ],
 )
 def test_look_alikes_are_left(text):
@@ -73,6 +105,13 @@ def test_a_bare_number_with_a_check_digit_needs_only_suspicion():
         ("Dr. Mc{PERSON:Car}thy", "Dr. {PERSON:McCarthy}"),
         ("{PERSON: 小野}{ID: }", " {PERSON:小野} "),
         ("{ID:77}3{ID:01}", "{ID:77301}"),
+        ("{PERSON:Minoru}#0721と{PERSON:Lef}èvre", "{PERSON:Minoru#0721}と{PERSON:Lefèvre}"),
+        ("{PERSON:楠}本さん", "{PERSON:楠本}さん"),
+        ("No.{ID:AB1234}CD-2と{ID:A77}.pdf", "No.{ID:AB1234CD-2}と{ID:A77}.pdf"),
+        ("https://{PERSON:ono}.example.jp/{PERSON:bunya}", "{URL:https://ono.example.jp/bunya}"),
+        ("〒630-8113 {ADDRESS:法蓮町12}", "{ADDRESS:〒630-8113 法蓮町12}"),
+        ("{DATE:4/12}~30と{DATE:5/1}-10時", "{DATE:4/12}~{DATE:30}と{DATE:5/1}-10時"),
+        ("{ID:CVE-2025}-30066", "CVE-2025-30066"),
     ],
 )
 def test_patterns_correct_the_tagger(tagged, corrected):
@@ -87,6 +126,7 @@ def test_patterns_correct_the_tagger(tagged, corrected):
         ("{PERSON:西井桜子}様。西井は", "{PERSON:西井桜子}様。{PERSON:西井}は"),
         ("{ID:7730142}と7730142と77301420", "{ID:7730142}と{ID:7730142}と77301420"),
         ("{PERSON:森}さんと森林。森は", "{PERSON:森}さんと森林。{PERSON:森}は"),
+        ("{PERSON:渡邊}さん。渡辺は", "{PERSON:渡邊}さん。{PERSON:渡辺}は"),
         ("{PERSON:橋本}さんは橋本病", "{PERSON:橋本}さんは橋本病"),
     ],
 )
@@ -96,8 +136,15 @@ def test_other_mentions_are_found(tagged, spread):
 
 @pytest.mark.parametrize(("caption", "is_age"), [("age", True), ("page", False), ("平均値", False)])
 def test_a_caption_counts_only_as_a_whole(caption, is_age):
-    marked = apply(lambda tagged: with_caption_rule(tagged, len(caption) + 1), f"{caption}:74")
+    marked = apply(
+        lambda tagged: with_caption_rule(tagged, len(caption) + 1, LABELS), f"{caption}:74"
+    )
     assert marked.endswith("{AGE:74}") == is_age
+
+
+def test_a_model_without_the_url_label_keeps_what_a_url_holds():
+    marked = "https://example.jp/{PERSON:ono}?e={EMAIL:ono@example.jp}"
+    assert apply(lambda tagged: patterns.with_patterns(tagged, LABELS), marked) == marked
 
 
 def test_a_doubtful_name_is_not_spread():

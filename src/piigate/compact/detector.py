@@ -1,6 +1,6 @@
 """The built-in detector, as a detector file. Importing it loads no model."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 Detect = Callable[[Sequence[str], Sequence[str]], Iterator[list[Span]]]
 
 # Raise this whenever a change to the code changes a span: tests/test_runtimes.py checks it.
-RUNTIME = 2
+RUNTIME = 3
 NETWORK = "network.safetensors"
 WEIGHTS = Path(__file__).parent / "weights"
 CODE: list[Path] = []  # detector files list this in FILES; RUNTIME stands for the code
 
-LABELS = labels.LABELS
+LABELS = labels.KNOWN_LABELS
+READS = True  # it applies `text.reading` itself
 HEAVY = False
 FILES = [WEIGHTS]
 SETTINGS = {"dictionary": version("sudachidict-core"), "runtime": RUNTIME}
@@ -39,19 +40,22 @@ def settings_of(folder: Path) -> dict[str, object]:
     return SETTINGS
 
 
-def with_rules(load: "Callable[[], Tagger]") -> Detect:
-    """The `detect` function of any tagger, with the shared patterns, mentions and captions."""
+def with_rules(load: "Callable[[], Tagger]", also: Collection[str] = ()) -> Detect:
+    """The `detect` function of any tagger, with the shared reading and rules.
+
+    `also` names labels that the tagger lacks, to be given by the patterns alone.
+    """
     tagger = cache(load)
 
     def detect(texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[Span]]:
         from piigate.compact.pipeline import Pipeline
 
-        return Pipeline(tagger())(texts, captions)
+        return Pipeline(tagger(), also)(texts, captions)
 
     return detect
 
 
-def trained(folder: Path) -> Detect:
+def trained(folder: Path, also: Collection[str] = ()) -> Detect:
     """The `detect` function of a model that `piigate train` saved."""
 
     def load() -> "Tagger":
@@ -59,7 +63,7 @@ def trained(folder: Path) -> Detect:
 
         return Tagger.load(folder)
 
-    return with_rules(load)
+    return with_rules(load, also)
 
 
-detect = trained(WEIGHTS)
+detect = trained(WEIGHTS, LABELS)

@@ -1,27 +1,33 @@
 """Identifiers that a rule can prove, and how they correct the tagger. Text is folded."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from operator import attrgetter
 
 import phonenumbers
 from stdnum import luhn
 from stdnum.jp import in_ as my_number
 
+from piigate.compact import credentials, online, places
+from piigate.compact.completion import completed
 from piigate.compact.tagger import Tagged
-from piigate.spans import Span
+from piigate.spans import Span, overlapping
+from piigate.text.captions import announced_label
 
 _PROVEN = 0.99  # the confidence of a span that a rule found
-_EMAIL = re.compile(
-    r"(?<![\w.%+'-])[.%+'-]*+(?P<address>(?P<user>[\w.%+'-]++)"
-    r"@(?:[a-z0-9-]++\.)+(?P<top>[a-z]{2,}+))",
-    re.ASCII | re.IGNORECASE,
+_LOOK_ALIKES = {
+    "PERSON": re.compile("OP|CU"),  # a call's speakers
+    "EMAIL": re.compile(r"[@\w./-]+@[v^~]?[0-9][\w.-]*|git@.*", re.ASCII),
+    "ID": re.compile("(?:CVE|CWE|JVNDB)-[-0-9]+|KB[0-9]{7}"),
+}
+_CAPTIONED = re.compile(r"(?:法人番号|下[4四]桁)[はが: ]{0,3}(T?[0-9]{13}|[0-9]{4})(?![0-9])")
+_FIELD = re.compile(r"""[:=] ?["']?(?P<number>[0-9]{6,}+)(?![\w./:-])""", re.ASCII)
+_KEY = re.compile(r"""[A-Za-z][\w-]*(?=["']?$)""", re.ASCII)
+_LONGEST_KEY = 32
+_RANGE_END = re.compile(
+    r" ?[~〜-] ?(?P<end>(?:[01]?[0-9][/.])?[0-3]?[0-9])(?![0-9A-Za-z:/.%時分秒年月人名回件個円度-])"
 )
-_FILE_TYPES = frozenset(
-    ["png", "jpg", "jpeg", "gif", "svg", "webp", "service", "socket", "tgz"]
-)  # logo@2x.png
-_VERSIONED = re.compile(r"[@\w./-]+@[v^~]?[0-9][\w.-]*|git@.*", re.ASCII)
+_LATIN_OR_DIGIT = re.compile("[0-9A-Za-z]")
 _NUMBER = re.compile(r"[0-9(+](?:[0-9]|[-ー.()・ ]{1,2}(?=[0-9])){9,}+")
 _PHONE = re.compile(
     r"(?:(?<![0-9A-Za-z_])(?<![0-9A-Za-z][-.])|(?<=(?i:tel|fax))|(?<=(?i:tel|fax)[-.]))"
@@ -37,15 +43,8 @@ _CHECKED = re.compile(
     r"(?![0-9A-Za-z_]|[-.][0-9]| [0-9]{4})"
 )
 _CARD_ISSUER = re.compile("4|5[1-5]|2[2-7]|3[04-8]|6[025]")
-_UNCUT = re.compile("[0-9]{2}|[A-Za-z][a-z]|[a-z][A-Z](?=[a-z])")
 _REMAINDER = re.compile(r"\w.*\w", re.DOTALL)
 _START, _END = attrgetter("start"), attrgetter("end")
-
-
-def _emails(text: str) -> Iterator[Span]:
-    for match in _EMAIL.finditer(text) if "@" in text else ():
-        if match["user"] != "git" and match["top"].lower() not in _FILE_TYPES:
-            yield Span(*match.span("address"), "EMAIL", _PROVEN)
 
 
 def _is_phone(written: str) -> bool:
@@ -63,6 +62,29 @@ def _has_check_digit(written: str) -> bool:
     return bool(_CARD_ISSUER.match(digits) and luhn.is_valid(digits))
 
 
+def _captioned_numbers(text: str) -> Iterator[Span]:
+    """Numbers that only the word before them gives away, as in `pension_no: 5414505003`."""
+    if "法人番号" in text or "桁" in text:
+        yield from (Span(*match.span(1), "ID") for match in _CAPTIONED.finditer(text))
+    for field in _FIELD.finditer(text) if ":" in text or "=" in text else ():
+        key = _KEY.search(text, max(field.start() - _LONGEST_KEY, 0), field.start())
+        if key and (label := announced_label(key[0])) in ("ID", "PHONE"):
+            yield Span(*field.span("number"), str(label))
+
+
+def _range_ends(tagged: Tagged) -> Iterator[Span]:
+    """The shortened end of a range of dates, as in 2024/4/12~30."""
+    text = tagged.text
+    for span in tagged.spans:
+        if span.label == "DATE" and text[span.end - 1].isdigit():
+            match = _RANGE_END.match(text, span.end)
+            # After 2024-04, -12 is the same date's day.
+            if not match or ("-" in match[0] and "-" in text[span.start : span.end]):
+                continue
+            if not overlapping(tagged.spans, *match.span()):
+                yield Span(*match.span("end"), "DATE")
+
+
 def _numbers(tagged: Tagged) -> Iterator[Span]:
     for run in _NUMBER.finditer(tagged.text):
         bounds = tagged.text, run.start(), run.end() + 1
@@ -70,24 +92,20 @@ def _numbers(tagged: Tagged) -> Iterator[Span]:
             # An ID may have a phone number's shape; only its caption tells.
             is_id = any(
                 s.label == "ID" and s.start <= match.start() and match.end() <= s.end
-                for s in _overlapping(tagged.spans, *match.span())
+                for s in overlapping(tagged.spans, *match.span())
             )
             if not is_id and _is_phone(match[0]):
-                yield Span(*match.span(), "PHONE", _PROVEN)
+                yield Span(*match.span(), "PHONE")
         for match in _CHECKED.finditer(*bounds):
             # One number in ten passes by chance, so a bare one also needs the tagger's suspicion.
             is_likely = match["gap"] or tagged.doubtful[match.start() : match.end()].any()
             if is_likely and _has_check_digit(match[0]):
-                yield Span(*match.span(), "ID", _PROVEN)
-
-
-def _overlapping(spans: list[Span], start: int, end: int) -> list[Span]:
-    return spans[bisect_right(spans, start, key=_END) : bisect_left(spans, end, key=_START)]
+                yield Span(*match.span(), "ID")
 
 
 def _outside(span: Span, proven: list[Span], text: str) -> Iterator[Span]:
     """What is left of a tagged span around the proven ones, where that still says something."""
-    inner = _overlapping(proven, span.start, span.end)
+    inner = overlapping(proven, span.start, span.end)
     if not inner:
         yield span
         return
@@ -99,39 +117,45 @@ def _outside(span: Span, proven: list[Span], text: str) -> Iterator[Span]:
             yield span._replace(start=rest.start(), end=rest.end())
 
 
-def _completed(spans: list[Span], text: str) -> list[Span]:
-    """Trim white space, and extend spans that would leave part of a number or word readable."""
-    done: list[Span] = []
-    for span in spans:
-        value = text[span.start : span.end]
-        start, end = span.end - len(value.lstrip()), span.start + len(value.rstrip())
-        if start >= end:
-            continue
-        floor = done[-1].end if done else 0
-        while start > floor and _UNCUT.match(text, start - 1):
-            start -= 1
-        end = max(end, floor)
-        while _UNCUT.match(text, end - 1):
-            end += 1
-        if start < floor and done[-1].label == span.label:
-            done[-1] = done[-1]._replace(end=end)
-        elif max(start, floor) < end:
-            done.append(Span(max(start, floor), end, *span[2:]))
-    return done
+def _is_look_alike(span: Span, text: str) -> bool:
+    """Whether the tagger took a speaker's tag, a version or a security advisory for an identifier."""
+    shape = _LOOK_ALIKES.get(span.label)
+    return bool(shape and shape.fullmatch(text, span.start, span.end))
 
 
-def with_patterns(tagged: Tagged) -> list[Span]:
-    """The tagger's spans, with proven ones in their place. Sorted, and none overlap."""
+def _proven(tagged: Tagged, labels: Collection[str]) -> list[Span]:
+    """What the patterns find. Those that overlap become one, labelled by the first."""
     text = tagged.text
-    spans = [
-        s
-        for s in _completed(tagged.spans, text)
-        if s.label != "EMAIL" or not _VERSIONED.fullmatch(text, s.start, s.end)
+    if not _LATIN_OR_DIGIT.search(text):
+        return []
+    found = [
+        *credentials.secrets(text),
+        *online.emails(text),
+        *online.urls(text),
+        *online.handles(tagged),
+        *places.locations(tagged),
+        *_numbers(tagged),
+        *_captioned_numbers(text),
+        *_range_ends(tagged),
     ]
+    secrets = {span.start for span in found if span.label == "SECRET"}
     proven: list[Span] = []
-    for span in sorted([*_emails(text), *_numbers(tagged)], key=lambda s: (s.start, -s.end)):
-        if not proven or proven[-1].end <= span.start:
-            proven.append(span)
+    for start, end, label, _ in sorted(found, key=lambda span: (span.start, -span.end)):
+        # In user:password@host, the password and the host look like an e-mail address.
+        if label not in labels or (label == "EMAIL" and start in secrets and "SECRET" in labels):
+            continue
+        if not proven or proven[-1].end <= start:
+            proven.append(Span(start, end, label, _PROVEN))
+        elif proven[-1].end < end:
+            proven[-1] = proven[-1]._replace(end=end)
+    return proven
+
+
+def with_patterns(tagged: Tagged, labels: Collection[str]) -> list[Span]:
+    """The tagger's spans, with proven ones of `labels` in their place. Sorted; none overlap."""
+    text = tagged.text
+    spans = [span for span in completed(tagged) if not _is_look_alike(span, text)]
+    proven = _proven(tagged, labels)
     if not proven:
         return spans
     return sorted([*proven, *(part for span in spans for part in _outside(span, proven, text))])

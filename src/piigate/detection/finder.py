@@ -17,7 +17,7 @@ from piigate.labels import DIRECT, LABELS, QUASI, LabelScheme
 from piigate.spans import Span, union
 from piigate.text.escapes import UNICODE_ESCAPE, through_escapes, unescaped
 from piigate.text.folding import fold
-from piigate.text.mentions import Terms, forms
+from piigate.text.mentions import KnownValues, forms
 from piigate.text.words import spelling
 
 Names = str | Iterable[str]
@@ -134,8 +134,8 @@ def _within_lines(text: str, spans: list[Span]) -> list[Span]:
     ]
 
 
-def _terms(labelled: list[tuple[str, str]]) -> Terms | None:
-    return Terms(labelled) if labelled else None
+def _terms(labelled: list[tuple[str, str]]) -> KnownValues | None:
+    return KnownValues(labelled) if labelled else None
 
 
 def _size(row: Row) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from piigate import opf
 from piigate.labels import DROP, OTHERS
 from piigate.spans import Span
+from piigate.text.words import name_end
 
 # The names of CoNLL, OntoNotes and Stockmark's Japanese set, on which most public models train.
 _THEIRS = {
@@ -52,8 +53,8 @@ def emitted(tags: Iterable[Tag | None]) -> list[str]:
 def decode(text: str, tokens: Iterable[tuple[Sequence[int], Tag | None, float]]) -> Iterator[Span]:
     """Spans from each token's offsets, tag and probability.
 
-    An I with no B opens a span. None ends inside a character or a Latin word, since many models
-    are trained on a word's first piece alone.
+    An I with no B opens a span. None ends inside a character, a Latin word or a Japanese name,
+    since many models are trained on a word's first piece alone.
     """
     groups: list[tuple[Span, list[float]]] = []
     last: Tag | None = None
@@ -62,6 +63,8 @@ def decode(text: str, tokens: Iterable[tuple[Sequence[int], Tag | None, float]])
             span, probabilities = groups[-1]
             follows = tag and tag.kind == last.kind and not (tag.opens or last.closes)
             splits = start < span.end or (start == span.end and _within_word(text, start))
+            if not (tag or splits) and start == span.end < end:
+                splits = end <= name_end(text, span.start, span.end)
             if follows or splits:
                 groups[-1] = span._replace(end=max(end, span.end)), probabilities
                 if tag and tag.kind == last.kind:

@@ -1,13 +1,13 @@
-"""Finding known values again: a row's names and IDs, and the user's lists."""
+"""Finding known values again: a text's or a row's names and IDs, and the user's lists."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 
 import ahocorasick
 
 from piigate.spans import Span
-from piigate.text.eponyms import DISEASE
+from piigate.text.eponyms import DISEASE, EPONYM
 from piigate.text.folding import Folded, fold
 from piigate.text.words import cuts_a_run, spelling, words
 
@@ -26,14 +26,20 @@ def forms(value: str, label: str, *, listed: bool = False) -> tuple[str, ...]:
 
     A `listed` value may not be a name at all, so it is split only where that is evident.
     """
-    folded = fold(value.strip())
-    whole = spelling(folded)
+    folded = fold(value.strip()).text
+    return _forms(folded, label, lambda: _cuts(folded, listed), listed=listed)
+
+
+def _forms(
+    folded: str, label: str, cuts: Callable[[], Iterable[int]], *, listed: bool = False
+) -> tuple[str, ...]:
+    whole = spelling(Folded(folded, [], []))
     if label != "PERSON":
         spellings = {whole, re.sub("[- ]", "", whole)}
         return tuple(form for form in spellings if listed or len(form) >= _SHORTEST_NUMBER)
     parts = _PART.findall(whole)
     if len(parts) == 1 and len(whole) > 1:
-        parts = [part for cut in _cuts(folded.text, listed) for part in (whole[:cut], whole[cut:])]
+        parts = [part for cut in cuts() for part in (whole[:cut], whole[cut:])]
     else:
         parts += "".join(parts), " ".join(parts)
     return tuple({whole, *(part for part in parts if len(part) > 1 or _KANJI.match(part))} - {""})
@@ -52,7 +58,7 @@ def _cuts(name: str, listed: bool) -> set[int]:
     return cuts
 
 
-class Terms:
+class KnownValues:
     """Finds one or more spellings in one pass, whatever their width, case or kana."""
 
     def __init__(self, labelled: Iterable[tuple[str, str]]) -> None:
@@ -63,8 +69,8 @@ class Terms:
 
     def occurrences(self, text: str) -> Iterator[Span]:
         folded, spelt = _read(text)
-        for last, (form, label) in self._automaton.iter(spelt):
-            yield Span(*folded.original(last + 1 - len(form), last + 1), label)
+        for start, end, label in self.matches(spelt):
+            yield Span(*folded.original(start, end), label)
 
     def mentions(self, text: str, spans: Sequence[Span]) -> Iterator[Span]:
         """The occurrences that are not part of another word, nor inside one of `spans`."""
@@ -72,15 +78,58 @@ class Terms:
             return
         folded, spelt = _read(text)
         hidden: bytearray | None = None
-        for last, (form, label) in self._automaton.iter(spelt):
+        for first, last, label in self.matches(spelt):
             if hidden is None:
-                hidden = bytearray(len(text))
-                for span in spans:
-                    hidden[span.start : span.end] = b"\1" * (span.end - span.start)
-            first = last + 1 - len(form)
-            start, end = folded.original(first, last + 1)
-            if 0 in hidden[start:end] and _stands_alone(form, folded.text, first):
+                hidden = _covered(len(text), spans)
+            start, end = folded.original(first, last)
+            if 0 in hidden[start:end] and _stands_alone(spelt[first:last], folded.text, first):
                 yield Span(start, end, label)
+
+    def matches(self, spelt: str) -> Iterator[tuple[int, int, str]]:
+        """Each start, end and label in a text that `spelling` gave."""
+        for last, (form, label) in self._automaton.iter(spelt):
+            yield last + 1 - len(form), last + 1, label
+
+
+def other_mentions(
+    folded: str, spans: Sequence[Span], sources: Iterable[Span], is_boundary: Callable[[int], bool]
+) -> list[Span]:
+    """Where the values of `sources` recur as whole words, outside `spans` and one another.
+
+    This is for a tagger, which has split the text into words already: `is_boundary` says whether
+    one begins or ends at an offset. Each mention takes its source's label and confidence.
+    """
+    known: dict[str, Span] = {}
+    for source in sources:
+        cuts = partial(_single_cut, source, is_boundary)
+        known |= dict.fromkeys(
+            _forms(folded[source.start : source.end], source.label, cuts), source
+        )
+    if not known:
+        return []
+    spelt = spelling(Folded(folded, [], []))
+    hidden = _covered(len(folded), spans)
+    matches = KnownValues((form, "") for form in known).matches(spelt)
+    free = [(start, end) for start, end, _ in matches if 1 not in hidden[start:end]]
+    found: list[Span] = []
+    for start, end in sorted(free, key=lambda match: (match[0], -match[1])):
+        is_word = is_boundary(start) and is_boundary(end) and not cuts_a_run(folded, start, end)
+        if is_word and not EPONYM.match(folded, end) and (not found or found[-1].end <= start):
+            found.append(known[spelt[start:end]]._replace(start=start, end=end))
+    return found
+
+
+def _single_cut(name: Span, is_boundary: Callable[[int], bool]) -> list[int]:
+    """Where a name of two words divides."""
+    cuts = [at - name.start for at in range(name.start + 1, name.end) if is_boundary(at)]
+    return cuts if len(cuts) == 1 and name.end - name.start > 2 else []
+
+
+def _covered(length: int, spans: Iterable[Span]) -> bytearray:
+    covered = bytearray(length)
+    for span in spans:
+        covered[span.start : span.end] = b"\1" * (span.end - span.start)
+    return covered
 
 
 @lru_cache(maxsize=64)  # keys and codes recur in every row

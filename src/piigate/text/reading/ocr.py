@@ -17,7 +17,7 @@ _SPACE = re.compile(" ")
 _MISREAD_HINT = re.compile("[Ol](?:(?<=[0-9].)|(?=[0-9]))")
 # O157 and its kin are germs.
 _MISREAD = re.compile(
-    r"(?<![A-Za-z0-9])(?!O[0-9]{2,3}(?![-(0-9Ol])|O157)[RHS]?[0-9Ol]++(?:[-/.()][0-9Ol]++)*+(?![A-Za-z])"
+    r"(?:(?<![A-Za-z0-9])|(?<=TEL)|(?<=FAX))(?!O[0-9]{2,3}(?![-(0-9Ol])|O157)[RHS]?[0-9Ol]++(?:[-/.()][0-9Ol]++)*+(?![A-Za-z])"
 )
 _DIGIT_FOR = {"O": "0", "l": "1"}
 

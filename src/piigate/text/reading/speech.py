@@ -32,7 +32,7 @@ _SPOKEN_GROUP = re.compile(f"(?:{_WORD})++")
 _HINT = re.compile("|".join([*_CLEAR, *(f"{kanji}[{''.join(_KANJI)}]{{2}}" for kanji in _KANJI)]))
 _KATAKANA = re.compile("[ァ-ヺー]")
 _HONORIFIC = re.compile("(?<=[々一-鿿ァ-ヺー])(?<![号話桁])さん")
-_PARTICLE = re.compile("[にご](?=[一-鿿])")  # …に電話, …ご連絡
+_PARTICLE = re.compile("[にご](?!番|号)(?=[一-鿿])")  # …に電話, …ご連絡
 
 _FILLER = (
     "はい|ハイ|ええと?|えー+っ?と?|えっと|あのー*|あー+っ?|あっ|あ(?=、)|うん|うーん|んー+|そのー+|ハイフン"
@@ -51,7 +51,9 @@ _TURN = (
 )
 _GAP_PART = re.compile(rf"(?P<turn>{_TURN})|(?P<filler>{_FILLER})|[の、。,.… ?!ー-]")
 _LONGEST_GAP = 160
-_FIGURES = re.compile(r"[0-9](?<![0-9A-Za-z:/_.,][0-9])[0-9]{0,7}+(?![0-9A-Za-z/]|[:.,][0-9])")
+_FIGURES = re.compile(
+    r"[0-9](?<![0-9A-Za-z/_][0-9])(?<![0-9][:.,][0-9])[0-9]{0,7}+(?![0-9A-Za-z/]|[:.,][0-9])"
+)
 _DICTATION_HINT = re.compile(rf"[0-9]{{2}}(?:[の、。…\n]|, | ?(?:{_FILLER})[の、。 \n0-9])")
 _CUE = re.compile("番号|ナンバー|カード|口座|コード|電話|携帯|桁|暗証|ID")
 _CUE_REACH = 100
@@ -193,7 +195,7 @@ def _gap_end(text: str, start: int, limit: int) -> int:
 
 def _bridge(text: str, start: int, end: int, joint: str) -> Iterator[Change]:
     """A gap as `joint`. A speaker's tag may be a name, so it is set aside and still read."""
-    if text[start:end] in ("の", " ", "-", "ー", "."):
+    if not text[start:end].strip("の -ー."):
         yield Change(start, end, joint)
         return
     for part in _GAP_PART.finditer(text, start):

@@ -1,0 +1,146 @@
+"""Passwords, codes, keys and tokens: after their caption, or by their shape. Text is folded."""
+
+import re
+from collections.abc import Iterator
+
+from piigate.spans import Span
+
+# Captions, matched in lower case.
+_PASSWORD = (
+    "パスワ[ー一]ド|ぱすわーど|パスフレーズ|暗号化キー|事前共有鍵|合言葉|パス(?![ァ-ー])"
+    "|password|passwd|passphrase|pwd|pw|pass|psk"
+)
+_KEY = (
+    "(?:api|アクセス|シークレット|ライセンス)?キー(?![ァ-ー])|シークレット|トークン|秘密鍵"
+    "|(?:api|access|secret|private|account)[_ -]?key|key(?:_base)?|secret|token|bearer|basic"
+    "|session_?id|sid"
+)
+_CODE = (
+    "暗証番号|暗証|(?:セキュリティー?|認証|確認|パス|ワンタイム|ドア|解[除錠]|pin)コード|(?:認証|解錠)番号"
+    "|キー(?:ボックス|box)|裏面?の[3三]桁|pin|cvv2?|cvc2?|otp|passcode"
+)
+_ANY_CAPTION = re.compile(f"{_PASSWORD}|{_KEY}|{_CODE}")
+_CAPTION = re.compile(
+    f"(?:(?P<code>{_CODE})|(?P<key>{_KEY})|(?P<password>{_PASSWORD}))(?!(?<=[a-z])[a-z])"
+)
+_SEPARATOR = re.compile(
+    r"""(?:\([^()\n]{1,12}\))?["'】\]]? {0,8}(?P<sign>=>|:=|[:=→]|は、?|が|を|って)? {0,8}"""
+    r"""(?P<quote>["'`「『])?"""
+)
+_QUESTION = re.compile(
+    r"[^0-9\n]{0,24}(?:ますか?|ください|どうぞ|ですか|は)[。?]?\n(?:[^\n:]{1,12}[: ] ?)?"
+)
+_HESITATION = re.compile("(?:はい|えー+っ?と?|えっと|あのー?|ですね|[、 ])*")
+_DIGITS = re.compile(r"[0-9]{3,8}(?:[- ][0-9]{3,4})?(?![0-9A-Za-z]|[-./:][0-9])")
+_BARE_VALUE = re.compile(r"(?:(?![&;,]\w+=|[,;][\"' ])[!#-&(-;=?-_a-~]){1,4000}+", re.ASCII)
+_QUOTED_VALUE = re.compile(r"""[^"'`「」『』\n]{1,4000}+(?=["'`」』])""")
+_UNIT = re.compile(" ?(?:文字|桁|[回日分秒個件年月円]|[かヶ]月|時間|以[上下内])")
+# A blank, a variable, a type or a piece of code.
+_NO_VALUE = re.compile(
+    r"(?i:[-*x.#_?]+|null|none|nil|true|false|yes|no|undefined|str(?:ing)?|required|hidden|text"
+    r"|\[?(?:filtered|redacted|masked)\]?|your[-_].*|password|passwd|token|secret|error|failed)"
+    r"|\$[A-Z_]+|\$?[{(].*|%[\w(].*[%s]|[\w.:]+[(\[](?:[\w.,]*[)\]][;,.?]*)?"
+    r"|(?:self|this|process|os|config|settings|req|request|params|user|env)\.[\w.]+;?|[./~]*/[a-z/_.]+"
+)
+_NOT_A_WORD = re.compile("[0-9!#$%&*+@^~]")
+
+_REACH, _LONGEST_PASSWORD = 30, 130  # characters
+_LATIN_WORD = re.compile(r"[!#-&*+./0-9:;=?-Z^_a-z~-]{8,}")
+# Letters and digits, other than a product such as Office365, a file, an address or a setting.
+_PASSWORD_LIKE = re.compile(r"(?=.*[a-z])(?=.*[0-9])(?![A-Za-z]+[0-9]{1,3}$)[^.:/=]+")
+
+_TOKEN_HINT = re.compile("[A-Za-z0-9_-]{20}|eyJ|SG[.]|-----BEGIN")
+_TOKEN = re.compile(
+    r"(?<![\w-])(?:"
+    r"(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|whsec_|sk-|npm_|hf_|AIza)"
+    r"(?=[\w-]{0,40}[0-9A-Z])[\w-]{20,}+"
+    r"|A[KS]IA[A-Z0-9]{16}(?!\w)"
+    r"|(?:eyJ|SG\.)[\w-]{8,}+(?:\.[\w-]++){1,4}"
+    r")|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+"
+    r"(?P<key>[A-Za-z0-9+/=]{16,}+(?:(?:\s|\\n)++[A-Za-z0-9+/=]++)*+)",
+    re.ASCII,
+)
+
+
+def secrets(text: str) -> Iterator[Span]:
+    if _TOKEN_HINT.search(text):
+        for token in _TOKEN.finditer(text):
+            yield Span(*token.span(token.lastgroup or 0), "SECRET")
+    lower = text.replace("İ", "i").lower()  # the one letter that would grow
+    done = 0
+    for hint in _ANY_CAPTION.finditer(lower):
+        start = hint.start()
+        is_inside_word = text[start].islower() and re.match("[a-z]", lower[start - 1 : start])
+        if start < done or (is_inside_word and len(hint[0]) <= len("basic")):  # spin, compass
+            continue
+        if (caption := _CAPTION.match(lower, start)) and (span := _value(text, caption)):
+            done = span.end
+            yield span
+
+
+def _value(text: str, caption: re.Match[str]) -> Span | None:
+    """The secret that follows a caption, if any does."""
+    separator = _SEPARATOR.match(text, caption.end())
+    assert separator  # every part of it is optional
+    if caption["code"] and (code := _code(text, separator.end()) or _answer(text, caption.end())):
+        return code
+    return _assigned(text, caption, separator) or _announced(text, caption)
+
+
+def _assigned(text: str, caption: re.Match[str], separator: re.Match[str]) -> Span | None:
+    """The value directly after a caption."""
+    value = (_QUOTED_VALUE if separator["quote"] else _BARE_VALUE).match(text, separator.end())
+    if not value or not (separator[0] or not caption[0].isascii()):
+        return None
+    written = value[0] if separator["quote"] else _without_punctuation(value[0])
+    if len(written) < 4 or _NO_VALUE.fullmatch(written) or _UNIT.match(text, value.end()):
+        return None
+    if not separator["sign"] and re.match(r"\w+=[^=]", written):  # the next field of a log line
+        return None
+    if caption["code"]:
+        is_likely = caption[0] != "pin" and re.search("[A-Za-z][0-9]|[0-9][A-Za-z]", written)
+    elif caption["key"]:
+        # A bare "key" is as often a dictionary's or a record's, so it needs a longer value.
+        shortest = 16 if caption[0] in ("key", "キー", "sid") else 8
+        is_likely = len(written) >= shortest and written.isascii() and _NOT_A_WORD.search(written)
+        is_likely = is_likely or (len(written) >= 20 and re.fullmatch("[A-Za-z=]+", written))
+    else:
+        # A plain word is a password only where it is evidently assigned.
+        is_assigned = separator["sign"] in (":", "=") and caption[0] not in ("pass", "pwd")
+        is_named = separator["sign"] == "は" and text.startswith(("です", "」"), value.end())
+        is_likely = is_assigned or is_named or _NOT_A_WORD.search(written)
+        if caption[0] == "パス":  # which is also a path, and a clinical pathway
+            is_likely = re.search("[0-9]", written) and re.fullmatch(r"[^/\\.]+", written)
+    return Span(value.start(), value.start() + len(written), "SECRET") if is_likely else None
+
+
+def _announced(text: str, caption: re.Match[str]) -> Span | None:
+    """A value that looks like a password, soon after a sentence about one."""
+    if caption[0].isascii() or caption[0] in ("パス", "キー"):
+        return None
+    word = _LATIN_WORD.search(text, caption.end(), caption.end() + _LONGEST_PASSWORD)
+    if word and word.start() - caption.end() <= _REACH and _PASSWORD_LIKE.fullmatch(word[0]):
+        return Span(*word.span(), "SECRET")
+    return None
+
+
+def _code(text: str, start: int) -> Span | None:
+    hesitation = _HESITATION.match(text, start)
+    digits = _DIGITS.match(text, hesitation.end() if hesitation else start)
+    if digits and not _UNIT.match(text, digits.end()):
+        return Span(*digits.span(), "SECRET")
+    return None
+
+
+def _answer(text: str, start: int) -> Span | None:
+    """A code that is asked for in one turn and given in the next."""
+    question = _QUESTION.match(text, start)
+    return _code(text, question.end()) if question else None
+
+
+def _without_punctuation(value: str) -> str:
+    value = value.rstrip(".,;")
+    for opening, closing in "{}", "[]", "()":
+        if opening not in value:
+            value = value.rstrip(closing)
+    return value
