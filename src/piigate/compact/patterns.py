@@ -118,7 +118,7 @@ def _outside(span: Span, proven: list[Span], text: str) -> Iterator[Span]:
 
 
 def _is_look_alike(span: Span, text: str) -> bool:
-    """Whether the tagger took a speaker's tag, a version or a security advisory for an identifier."""
+    """Whether the tagger took a speaker's tag, a version or an advisory for an identifier."""
     shape = _LOOK_ALIKES.get(span.label)
     return bool(shape and shape.fullmatch(text, span.start, span.end))
 
