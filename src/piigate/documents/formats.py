@@ -53,5 +53,6 @@ FORMATS = {
     "tsv": Format("delimited", (".tsv", ".tab")),
     "jsonl": Format("jsonlines", (".jsonl", ".ndjson")),
     "xlsx": Format("workbook", (".xlsx", ".xlsm"), is_binary=True),
+    "pdf": Format("pdf", (".pdf",), is_binary=True),
 }
 SUFFIXES = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes}

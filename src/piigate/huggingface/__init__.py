@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from piigate import adapter, opf
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
     from piigate.compact.tagger import Tagger as CharacterTagger
     from piigate.huggingface.tagger import Tagger
 
-__all__ = ["CONFIG", "LABEL_MAP", "detector_module", "load"]
+__all__ = ["CONFIG", "LABEL_MAP", "load", "opf", "trained"]
 
 CONFIG = "config.json"
 DELTA = "encoder.safetensors"
@@ -92,19 +91,3 @@ def trained(folder: Path) -> compact.Detect:
         return compact.with_rules(load_adapted)
     tagger = cache(lambda: load(folder, stored_label_map(folder)))
     return lambda texts, captions: tagger()(texts)
-
-
-def detector_module(folder: Path) -> ModuleType:
-    """What a detector file for this folder would define."""
-    is_opf = opf.holds_model(folder)  # which needs Viterbi decoding
-    tagger = cache(lambda: opf.load(folder) if is_opf else load(folder))
-    module = ModuleType(__name__)
-    vars(module).update(
-        __file__=__file__,
-        LABELS=labels_of(folder),
-        SETTINGS=opf.settings_of(folder) if is_opf else settings_of(folder),
-        HEAVY=True,
-        FILES=[str(folder)],
-        detect=lambda texts: tagger()(texts),
-    )
-    return module

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
+from piigate.text.reading import as_read
 from piigate.training.augment import Augmenter
 from piigate.training.examples import (
     OUTSIDE,
@@ -52,6 +53,8 @@ class Mixture:
         held_out: Collection[str] = (),
         read: Callable[[str], str] = folded,
     ) -> None:
+        if read is folded:  # the model runs in the built-in pipeline, behind the reading layer
+            sources = [replace(s, documents=list(map(as_read, s.documents))) for s in sources]
         self.pools = [Pool(source, list(examples_of(source, labels, read))) for source in sources]
         self._odds = [
             pool.source.share * len(pool.examples) / sum(len(text_of(e)) for e in pool.examples)
