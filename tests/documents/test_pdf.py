@@ -132,7 +132,10 @@ def test_a_name_is_found_across_a_wrapped_line_and_its_ruby_goes_too(made):
 
 def test_vertical_writing_is_read_from_the_right(made):
     def draw(canvas):
-        for x, line in (300, "先日はたいへんお世話になりました柏木"), (280, "美咲さんへお伝えください"):
+        for x, line in (
+            (300, "先日はたいへんお世話になりました柏木"),
+            (280, "美咲さんへお伝えください"),
+        ):
             for at, character in enumerate(line):
                 canvas.drawString(x, 370 - 12 * at, character)
 

@@ -90,5 +90,3 @@ def _ruby(line: Line, hidden: list[Line]) -> list[Glyph]:
     return [
         g for base in bases for g in line.glyphs if line.upright(g).gap_x(base) < base.height / 2
     ]
-
-

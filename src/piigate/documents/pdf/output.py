@@ -70,7 +70,6 @@ class Output:
         self._canvas.save()
 
 
-
 def _stretched(box: Box, length: float) -> _Matrix:
     """Over the character's own box, so that a search marks the right place."""
     return box.width / length, 0, 0, box.height, box.left, box.top + _BASELINE * box.height
