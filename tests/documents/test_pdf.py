@@ -7,6 +7,7 @@ import pypdfium2 as pdfium
 import pytest
 from pdfminer.high_level import extract_text
 from PIL import Image, ImageChops
+from reportlab.graphics.barcode import createBarcodeDrawing
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
@@ -196,6 +197,16 @@ def test_a_signature_is_dropped_and_a_grid_is_kept(made):
     colours = {colour for _, colour in stored_picture(masked(made(draw))).getcolors(1 << 24)}
     assert (0, 0, 255) in colours
     assert (255, 0, 0) not in colours
+
+
+@pytest.mark.parametrize("kind", ["Code128", "QR"])
+def test_a_bar_code_is_dropped(made, kind):
+    def draw(canvas):
+        canvas.drawString(20, 370, "以上")
+        createBarcodeDrawing(kind, value="00482917").drawOn(canvas, 50, 50)
+
+    lower_half = stored_picture(masked(made(draw))).crop((0, 400, 800, 800))
+    assert ImageChops.invert(lower_half).getbbox() is None
 
 
 def test_unusable_files_are_refused_with_their_cause(made, tmp_path, capsys, monkeypatch):

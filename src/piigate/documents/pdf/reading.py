@@ -11,6 +11,7 @@ import pypdfium2 as pdfium
 from PIL.Image import Image
 from pypdfium2 import raw
 
+from piigate.documents.pdf.drawings import is_drawing, unreadable_items
 from piigate.documents.pdf.geometry import Box, Glyph, Page
 from piigate.errors import InputError
 
@@ -21,7 +22,6 @@ LONGEST_SIDE = 5_000  # points; A0 has 3,370
 PIXELS_PER_POINT = 2.0
 _MOST_GLYPHS = 100_000  # on a page
 _DEEPEST = 128  # forms within forms; PDFium itself reads fewer
-_PLAIN_SHAPE = 20  # points of a path; a rounded box has 17, and an outlined word has hundreds
 _PRECISION = 1 << 20  # PDFium maps points to whole numbers
 _ONE_AT_A_TIME = threading.RLock()  # PDFium is not thread-safe
 
@@ -71,11 +71,10 @@ class Pdf:
     def picture(self, page: Page, notices: set[str]) -> Image:
         """The page's text and plain shapes. Anything else could show text that was not read."""
         with closing(self.document[page.number - 1]) as drawn:
-            items = [] if self._is_our_picture(drawn) else drawn.get_objects(max_depth=_DEEPEST)
-            for item in items:
-                if page.is_scan or item.type == raw.FPDF_PAGEOBJ_IMAGE or _is_drawing(item):
-                    raw.FPDFPageObj_SetIsActive(item, False)
-                    notices.add(PICTURES)
+            items = [] if self._is_our_picture(drawn) else [*drawn.get_objects(max_depth=_DEEPEST)]
+            for item in items if page.is_scan else unreadable_items(items):
+                raw.FPDFPageObj_SetIsActive(item, False)
+                notices.add(PICTURES)
             if page.unreadable:
                 notices.add(UNREADABLE)
             bitmap = drawn.render(PIXELS_PER_POINT, draw_annots=False, may_draw_forms=False)
@@ -171,28 +170,6 @@ def _is_scan(page: pdfium.PdfPage) -> bool:
                 hidden += 1
             else:
                 shown += 1
-        elif item.type == raw.FPDF_PAGEOBJ_IMAGE or (not shown and _is_drawing(item)):
+        elif item.type == raw.FPDF_PAGEOBJ_IMAGE or (not shown and is_drawing(item)):
             has_picture = True
     return has_picture and shown <= hidden
-
-
-def _is_drawing(item: pdfium.PdfObject) -> bool:
-    """A path that may be a signature, a seal or outlined text, rather than a table's rules."""
-    if item.type != raw.FPDF_PAGEOBJ_PATH:
-        return False
-    count = raw.FPDFPath_CountSegments(item)
-    if count <= _PLAIN_SHAPE:
-        return False
-    x, y = ctypes.c_float(), ctypes.c_float()
-    last, strokes, sides = 0j, 0, 0
-    for index in range(count):
-        segment = raw.FPDFPath_GetPathSegment(item, index)
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        step, last = complex(x.value, y.value) - last, complex(x.value, y.value)
-        if raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_MOVETO:
-            strokes += 1
-        elif min(abs(step.real), abs(step.imag)) > 0.01:  # neither level nor upright
-            return True
-        else:
-            sides += 1
-    return sides > 5 * strokes  # rules are single lines and boxes
