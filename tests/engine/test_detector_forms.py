@@ -165,6 +165,14 @@ def test_the_repositorys_code_is_importable_and_counts_in_the_fingerprint(write,
     assert load_detector(path).fingerprint != before
 
 
+def test_an_edit_to_a_detector_that_another_loads_is_noticed(write):
+    inner = write(returning("[(0, 1, 'ID')]"), "detectors/inner.py")
+    outer = write(f"import piigate\ndetect = piigate.load_detector({str(inner)!r}).module.detect")
+    assert load_detector(outer) is load_detector(outer)
+    write(returning("[(0, 2, 'ID')]"), "detectors/inner.py")
+    assert found(outer) == [("𠮷田", "ID")]
+
+
 def test_a_runtimes_version_counts_for_the_detectors_that_use_it(write, monkeypatch):
     paths = [
         write("def detect(texts):\n    from piigate import opf", "detectors/direct.py"),

@@ -31,10 +31,12 @@ class _Loaded(NamedTuple):
     detector: Detector
     source: bytes  # of its file
     stamps: dict[Path, _Stamp]
+    members: dict[Path, Detector]  # the detectors that its file loaded
 
 
 _LOCK = threading.RLock()  # one detector file may load another
 _DETECTORS: dict[Path, _Loaded] = {}
+_LOADING: list[dict[Path, Detector]] = []  # the members of each file that is being run
 _MODULES: dict[str, tuple[Path, _Stamp]] = {}  # the repository's, when a detector last loaded
 
 
@@ -43,8 +45,7 @@ def load_detector(name_or_path: DetectorSpec = None, *, reload: bool = False) ->
 
     Args:
         name_or_path: A `.py` file; a name in the nearest `detectors/` folder; a built-in name; the
-            folder of a Hugging Face or trained model; or a `Detector`.
-            The default is the built-in `compact`.
+            folder of a Hugging Face or trained model; or a `Detector`. The default is `compact`.
         reload: Run its file again even if no file has changed, so that it reads the environment
             afresh.
 
@@ -133,13 +134,38 @@ def _current(path: Path, reload: bool) -> Detector:
     if not path.exists():
         raise InputError(f"no detector file {path}")
     with _LOCK:
-        source = b"" if path.is_dir() else path.read_bytes()
-        known = None if reload else _DETECTORS.get(path)
-        if known and known.source == source and known.stamps == _stamps(known.detector):
-            return known.detector
-        detector = _from_folder(path) if path.is_dir() else _run_file(path, source)
-        _DETECTORS[path] = _Loaded(detector, source, _stamps(detector))
+        if reload or not _is_current(path):
+            _DETECTORS[path] = _load(path)
+        detector = _DETECTORS[path].detector
+        if _LOADING:
+            _LOADING[-1][path] = detector
         return detector
+
+
+def _is_current(path: Path) -> bool:
+    known = _DETECTORS.get(path)
+    if known is None or not path.exists():
+        return False
+    return (
+        known.source == _source(path)
+        and known.stamps == _stamps(known.detector)
+        and all(_is_current(p) and _DETECTORS[p].detector is d for p, d in known.members.items())
+    )
+
+
+def _load(path: Path) -> _Loaded:
+    source = _source(path)
+    members: dict[Path, Detector] = {}
+    _LOADING.append(members)
+    try:
+        detector = _from_folder(path) if path.is_dir() else _run_file(path, source)
+    finally:
+        _LOADING.pop()
+    return _Loaded(detector, source, _stamps(detector), members)
+
+
+def _source(path: Path) -> bytes:
+    return b"" if path.is_dir() else path.read_bytes()
 
 
 def _stamps(detector: Detector) -> dict[Path, _Stamp]:
