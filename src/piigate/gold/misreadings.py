@@ -28,13 +28,13 @@ _SIGNS = {
 
 
 def explain(path: Path, encoding: str | None = None) -> str:
-    """A sentence to follow "differs from the manifest", or "" if no misreading can be the cause."""
+    """A line to follow "differs from the manifest", or "" if no misreading can be the cause."""
     for file in gold_files(path) if path.is_dir() else [path]:
         for sign, misreading in _SIGNS.get(file.suffix.lower(), {}).items():
             with suppress(InputError):
                 if re.search(sign, read_whole(file, encoding), re.MULTILINE):
                     return (
-                        f" If piigate 0.3 recorded it, the file need not have changed: in "
+                        f"\nIf piigate 0.3 recorded it, the file need not have changed: in "
                         f"{file.name}, 0.3 {misreading}. Add it again, then run piigate amend."
                     )
     return ""
