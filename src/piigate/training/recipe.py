@@ -81,6 +81,8 @@ class Recipe(StrictStruct, frozen=True, kw_only=True):
 def read_recipe(path: Path) -> Recipe:
     stated = read_toml(path, dict[str, Any], VERSION, advice="")
     try:
+        _add_source_defaults(stated, path.parent)
+        _carry_labels(stated)
         recipe = convert(stated, Recipe)
         _check_keys(stated, recipe.model)
         kind, first = KINDS[recipe.model], stated.get("settings", {})
@@ -90,6 +92,22 @@ def read_recipe(path: Path) -> Recipe:
         return convert(stated, Recipe)
     except (ValidationError, ValueError) as error:
         raise unusable(path, error, advice="") from None
+
+
+def _add_source_defaults(stated: dict[str, Any], folder: Path) -> None:
+    """`source_defaults` names a file with a table of keys for each external corpus."""
+    if (name := stated.pop("source_defaults", None)) is None:
+        return
+    shared = read_toml(folder / convert(name, str), dict[str, Any], VERSION, advice="")
+    defaults = convert(shared.get("external", {}), dict[str, dict[str, Any]])
+    sources = convert(stated.get("sources", []), list[dict[str, Any]])
+    stated["sources"] = [defaults.get(str(s.get("external")), {}) | s for s in sources]
+
+
+def _carry_labels(stated: dict[str, Any]) -> None:
+    first, second = stated.get("settings"), stated.get("finishing")
+    if isinstance(first, dict) and isinstance(second, dict) and "labels" in first:
+        second.setdefault("labels", first["labels"])
 
 
 def _check_keys(stated: dict[str, Any], model: str) -> None:
