@@ -1,0 +1,84 @@
+"""The form of a value, and which part of it a column's label covers."""
+
+import re
+
+from piigate.text.folding import fold
+
+_SCRIPTS = (
+    ("9", re.compile("[0-9]")),
+    ("a", re.compile("[a-z]")),
+    ("A", re.compile("[A-Z]")),
+    ("あ", re.compile("[ぁ-ゟ]")),
+    ("ア", re.compile("[ァ-ヺー]")),
+    ("字", re.compile(r"\w(?<!_)")),
+)
+_ALIKE_DIGITS = str.maketrans("012345678０１２３４５６７８９", "9" * 19)
+_RUNS = re.compile(r"(.)\1+")
+_WORDS = re.compile("[あア字]")
+has_digit = re.compile(r"\d").search
+
+# What stands in a cell that has no value, and between the pieces of one that is split.
+_BLANK = re.compile(
+    r"[\W_ー〇]*+(?:nan|na|n/a|nat|null|none|nil|unknown|tbd|true|false|n|ref|value|div/0|total"
+    r"|不[明詳要]|な[しい]|無し?|有り?|あり|未[定]?|[同仝][上左右]?|本人|匿名|非[公開表示通知]{2}|空[欄白]"
+    r"|(?:該当|記載|特に)(?:なし|無し?)|[総合小]*計|平均|以上|以下余白|その他"
+    r"|[年月日歳才様殿印第号生頃]|日生|さん|から|まで)?[\W_ー]*",
+    re.IGNORECASE,
+)
+_HONORIFIC = r"\s*(?:様|さま|さん|殿|先生|御中|ちゃん|くん)"
+_TIME = r"[\sT]+\d{1,2}[:：時][-+\d:：.時分秒Z\s]*(?:[AP]M|UTC|JST)?"
+_WEEKDAY = r"\s*[(（][月火水木金土日祝・曜]+[)）]"
+_AFTER = {
+    "PERSON": f"(?:{_HONORIFIC})?",
+    "ORGANIZATION": f"(?:{_HONORIFIC})?",
+    "DATE": f"生?(?:{_WEEKDAY})?(?:{_TIME})?",
+}
+_CORES = {
+    label: re.compile(rf"\s*+(.+?){after}\s*", re.DOTALL) for label, after in _AFTER.items()
+}
+
+
+class _Scripts(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        self[code] = next((script for script, pattern in _SCRIPTS if pattern.match(char)), char)
+        return self[code]
+
+
+_SCRIPT_OF = _Scripts()
+
+
+def plain(text: str) -> str:
+    """The text in the usual width, on one line."""
+    return " ".join(fold(text).text.split())
+
+
+def scripts(folded: str) -> str:
+    """One sign for each character's script: `AB-12` gives `AA-99`."""
+    return folded.translate(_SCRIPT_OF)
+
+
+def outline(text: str) -> str:
+    """The runs of scripts: `AB-12` gives `A-9`."""
+    return _RUNS.sub(r"\1", scripts(plain(text[:80])))
+
+
+def has_words(outlined: str) -> bool:
+    """Whether an outline has Japanese words, or Latin ones that are no part of a code."""
+    return bool(_WORDS.search(outlined)) or ("9" not in outlined and "a" in outlined.lower())
+
+
+def template(text: str) -> str:
+    """The same for values that differ only in their digits."""
+    return text.translate(_ALIKE_DIGITS)
+
+
+def is_blank(text: str) -> bool:
+    return len(text) < 20 and bool(_BLANK.fullmatch(plain(text)))
+
+
+def core(text: str, label: str) -> tuple[int, int]:
+    """Where the value stands, without spaces, an honorific, a weekday or a time of day."""
+    if label in _CORES and len(text) < 80 and (match := _CORES[label].fullmatch(text)):
+        return match.span(1)
+    return len(text) - len(text.lstrip()), len(text.rstrip())

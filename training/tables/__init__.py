@@ -1,0 +1,1 @@
+"""Training the model of tables: schemas become tables in many layouts, and the model learns both."""

@@ -1,0 +1,187 @@
+"""More values for a schema's column: like its own, or in another form that its label takes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date, timedelta
+from random import Random
+
+from piigate.tables.decisions import KEEP, TEXT
+from piigate.tables.values import outline
+from piigate.text.dates import era_of
+from piigate.training.values import Values
+from piigate.training.wordlists import load_word_lists, to_katakana
+from training.tables.schemas import Column, Schema
+
+BLANKS = "- - - なし 不明 NULL NaN N/A 未定 ― 同上 未 * ? 〃".split()
+_DATES = """
+    {Y}/{m}/{d} {Y}/{m:02}/{d:02} {Y}-{m:02}-{d:02} {Y}{m:02}{d:02} {Y}{m:02}{d:02} {Y}.{m}.{d}
+    {Y}年{m}月{d}日 {era}{e}年{m}月{d}日 {E}{e}.{m}.{d} {E}{e:02}/{m:02}/{d:02} {E}{e:02}{m:02}{d:02}
+    {code}{e:02}{m:02}{d:02} {y:02}{m:02}{d:02} {y:02}/{m:02}/{d:02} {m}/{d} {m}/{d} {m}月{d}日 {m}.{d}
+    {m}/{d}({week}) {m}月{d}日({week}) {m}/{d}/{Y} {d}-{mon}-{y:02} {serial} {serial} {serial}.{part}
+    {Y}-{m:02}-{d:02}_{H:02}:{M:02}:{S:02} {Y}/{m}/{d}_{H}:{M:02} {m}/{d}_{H}:{M:02} {Y}.{m} {Y}{m:02}
+    {Y}-{m:02}-{d:02}T{H:02}:{M:02}:{S:02}+09:00 {Y}-{m:02}-{d:02}T{H:02}:{M:02}:{S:02}Z {Y}/{m:02}
+    {Y}{m:02}{d:02}{H:02}{M:02}{S:02} {Y}{m:02}{d:02}{H:02}{M:02} {epoch} {epoch}{S:03} {Y}年{m}月
+    {Y}-{m:02} {E}{e}.{m} {m}/{d}~{m}/{later} {Y}{m:02}{d:02}.0 {y:02}.{m}.{d} {m:02}{d:02}
+""".split()
+_ERA_CODES = "MTSHR"
+_NUMBER = re.compile(r"-?[0-9,]+(?:\.[0-9]+)?")
+_BIRTH = re.compile("生|birth|dob|seinen", re.IGNORECASE)
+_PHONES = ("{}-{}-{}", "{}-{}-{}", "{}{}{}", "{}({}){}", "{} {} {}", "({}){}-{}")
+_NAME_FORMS = (
+    "{full}", "{full}", "{family}{given}", "{family}", "{family}", "{given}", "{family}様",
+    "{full}様", "{family}さん",
+)  # fmt: skip
+
+
+def scrambled(text: str, rng: Random) -> str:
+    """Other digits of the same size. A number keeps its start and its trailing zeros."""
+
+    def digits(run: re.Match[str]) -> str:
+        body = run[0].rstrip("0")
+        kept = len(body) - len(body.lstrip("0")) + (len(body) > 2) + (len(body) > 6)
+        if len(body) <= 2 or rng.random() < 0.2:
+            return run[0]
+        drawn = "".join(rng.choices("0123456789", k=max(len(body) - kept, 0)))
+        return body[:kept] + drawn + run[0][len(body) :]
+
+    return re.sub("[0-9]+", digits, text)
+
+
+class Filler:
+    def __init__(self, schemas: Sequence[Schema], rng: Random) -> None:
+        self._rng = rng
+        self._lists = load_word_lists()
+        self.columns: dict[str, list[Column]] = defaultdict(list)
+        seen: dict[str, list[str]] = defaultdict(list)
+        for column in (column for schema in schemas for column in schema.columns):
+            self.columns[column.action].append(column)
+            if _is_varied(column):
+                seen[column.action] += column.values
+        self._others = Values(self._lists, seen)
+        self._numeric = [c for c in self.columns[KEEP] if _is_numeric(c)]
+
+    def values(self, column: Column, count: int) -> list[str]:
+        rng = self._rng
+        values = self._values(column, count)
+        if rng.random() < 0.15:  # the same person or thing in several rows
+            values = rng.choices(values[: max(count // 2, 1)], k=count)
+        if rng.random() < 0.04 and all(re.fullmatch("[1-9][0-9]*", value) for value in values):
+            values = [f"{value}.0" for value in values]
+        return values
+
+    def noun(self, like: str = "項目") -> str:
+        return self._others.noun(like, self._rng)
+
+    def _values(self, column: Column, count: int) -> list[str]:
+        rng, action = self._rng, column.action
+        draw = rng.random()
+        own = (rng.sample(column.values, len(column.values)) * count)[:count]
+        if action == "DATE" and draw < 0.6 and min(map(len, column.values)) > 2:
+            return self.dates(count, is_birth=bool(_BIRTH.search(" ".join(column.headings))))
+        if action == "PERSON" and draw < 0.7:
+            return self.names(count, like=own[0])
+        if action == "PHONE" and draw < 0.6 and len(own[0]) > 8:
+            return self._phones(count)
+        if action == "AGE" and draw < 0.6:
+            form = rng.choice(["{}", "{}", "{}", "{}歳", "{}才", "満{}歳"])
+            return [form.format(rng.randint(rng.choice([0, 18, 60]), 99)) for _ in own]
+        if action == "ID" and draw < 0.45:
+            return self._identifiers(count)
+        if action in ("REGION", "OCCUPATION", "ORGANIZATION", "ADDRESS", "EMAIL") and draw < 0.55:
+            if _is_varied(column):
+                return [self._others.like(action, value, rng) for value in own]
+        elif action in (TEXT, "SECRET", "URL") and draw < 0.4:
+            own = rng.choices(rng.choice(self.columns[action]).values, k=count)
+        elif action == KEEP and draw < 0.25 and _is_numeric(column):
+            return self._amounts(count)
+        elif action == KEEP and draw < 0.15 and own[0].isalpha():
+            return [self.noun(value) for value in own]
+        return own if action == "DATE" else [scrambled(value, rng) for value in own]
+
+    def dates(self, count: int, *, is_birth: bool = False, form: str = "") -> list[str]:
+        rng = self._rng
+        form = form or rng.choice(_DATES).replace("_", " ")
+        first = date(rng.randint(1925, 1985) if is_birth else rng.randint(2008, 2030), 1, 1)
+        reach = 14_000 if is_birth else rng.choice([30, 400, 2000])
+        first += timedelta(rng.randrange(365))
+        return [self._date(first + timedelta(rng.randrange(reach)), form) for _ in range(count)]
+
+    def _date(self, day: date, form: str) -> str:
+        rng = self._rng
+        era, letter, year = era_of(day)
+        return form.format(
+            Y=day.year, y=day.year % 100, m=day.month, d=day.day, mon=day.strftime("%b"),
+            era=era, E=letter, e=year, code=_ERA_CODES.index(letter) + 1,
+            week="月火水木金土日"[day.weekday()], later=rng.randint(day.day, 31),
+            serial=(day - date(1899, 12, 30)).days, part=rng.randrange(10**5),
+            epoch=abs((day - date(1970, 1, 1)).days) * 86_400 + rng.randrange(86_400),
+            H=rng.randrange(24), M=rng.randrange(60), S=rng.randrange(60),
+        )  # fmt: skip
+
+    def names(self, count: int, like: str = "山田 太郎") -> list[str]:
+        rng, lists = self._rng, self._lists
+        if rng.random() < 0.35:
+            return [self._others.like("PERSON", like, rng) for _ in range(count)]
+        form = "{full}" if " " in like and rng.random() < 0.7 else rng.choice(_NAME_FORMS)
+        script = outline(like)[0] if rng.random() < 0.85 else rng.choice("字字あアA")
+        case = rng.choice([str.upper, str.title])
+        names = []
+        for _ in range(count):
+            people = (
+                rng.choice(lists.surnames),
+                rng.choice(rng.choice([lists.given_names, *[lists.popular_given_names] * 3])),
+            )
+            family, given = (
+                {"字": n.kanji, "あ": n.kana, "ア": to_katakana(n.kana)}.get(script, case(n.romaji))
+                for n in people
+            )
+            names.append(form.format(family=family, given=given, full=f"{family} {given}"))
+        return names
+
+    def phone_parts(self) -> list[str]:
+        rng = self._rng
+        area = rng.choice(["090", "080", "070", "03", "06", *[f"0{rng.randint(11, 999)}"] * 2])
+        size = 4 if area in ("090", "080", "070") else 6 - len(area)
+        return [area, str(rng.randrange(10 ** (size - 1), 10**size)), f"{rng.randrange(10**4):04}"]
+
+    def _phones(self, count: int) -> list[str]:
+        rng = self._rng
+        form, start = rng.choice(_PHONES), rng.choice(["0", "0", "0", "", "+81"])
+        if start != "0":
+            form = "{}{}{}"
+        return [form.format(*self.phone_parts()).replace("0", start, 1) for _ in range(count)]
+
+    def _identifiers(self, count: int) -> list[str]:
+        rng = self._rng
+        if rng.random() < 0.4:
+            like = rng.choices(rng.choice(self.columns["ID"]).values, k=count)
+            return [scrambled(value, rng) for value in like]
+        size = rng.choice([3, 4, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 9, 10, 10, 12])
+        prefix = rng.choice(["", "", "", "", *rng.sample("ABCEKMNPSTU", 2)])
+        prefix += rng.choice(["", "", "-"]) if prefix else ""
+        if rng.random() < 0.3:
+            first = rng.choice([1, 10 ** (size - 1) + 1, rng.randrange(10**size)])
+            return [f"{prefix}{first + step:0{size}}" for step in range(count)]
+        width = rng.choice([0, size])
+        least = 10 ** (size - rng.choice([1, 1, 2]))
+        return [f"{prefix}{rng.randrange(least, 10**size):0{width}}" for _ in range(count)]
+
+    def _amounts(self, count: int) -> list[str]:
+        rng = self._rng
+        if rng.random() < 0.4:
+            return [scrambled(v, rng) for v in rng.choices(rng.choice(self._numeric).values, k=count)]
+        size, spread = rng.uniform(0.5, 8), rng.choice([0.1, 0.4, 1])
+        unit = rng.choice([1, 1, 10, 100, 1000]) if size > 4 else 1
+        form = rng.choice(["{:.0f}", "{:.0f}", "{:.0f}", "{:,.0f}", "{:.1f}", "{:.2f}", "{:.6f}"])
+        numbers = (10 ** rng.gauss(size, spread) for _ in range(count))
+        return [form.format(n if unit == 1 else n // unit * unit) for n in numbers]
+
+
+def _is_numeric(column: Column) -> bool:
+    return all(_NUMBER.fullmatch(value) for value in column.values)
+
+
+def _is_varied(column: Column) -> bool:
+    """Not a postcode, a coordinate or a room's number, whose form a new value must keep."""
+    return all(re.search(r"[^\W\d]{2}", value) for value in column.values)
