@@ -8,10 +8,12 @@ from contextlib import suppress
 from itertools import accumulate
 from operator import itemgetter
 
+from piigate.documents.aligned import is_aligned
 from piigate.documents.formats import Job
 from piigate.documents.grids import as_grid
+from piigate.documents.prose import Prose
 from piigate.documents.rows import Cell, Row
-from piigate.documents.stream import Stream, rewritten
+from piigate.documents.stream import Reader, Stream, rewritten
 from piigate.errors import InputError
 from piigate.files import LONGEST_LINE
 from piigate.text.captions import is_heading
@@ -25,10 +27,15 @@ _DOUBLED = re.compile('""')
 
 
 def rewrite(job: Job) -> Iterator[Row]:
-    stream = Stream(job)
-    usual = "\t" if job.format == "tsv" else ","
-    separator = job.separator or likely_separator(stream.sample, usual)
-    return rewritten(Delimited(stream, separator), job)
+    return rewritten(table_reader(Stream(job), job.format, job.separator), job)
+
+
+def table_reader(stream: Stream, format_name: str, separator: str | None = None) -> Reader:
+    """The reader of a file that is named as a table, but may be aligned with spaces instead."""
+    if separator:
+        return Delimited(stream, separator)
+    separator = likely_separator(stream.sample, "\t" if format_name == "tsv" else ",")
+    return Prose(stream) if is_aligned(stream.sample, separator) else Delimited(stream, separator)
 
 
 def sample_rows(sample: list[str], separator: str) -> list[list[str]]:

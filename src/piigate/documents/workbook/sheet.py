@@ -44,8 +44,12 @@ class Sheet:
 
     def name_row(self) -> Row:
         """A sheet is often named after the person in its first rows."""
-        head = islice(as_grid(self._stored_rows()), _CONTEXT_ROWS)
-        return Row([self.name], context=[cell for row in head for cell in row.cells])
+        head = list(islice(as_grid(self._stored_rows()), _CONTEXT_ROWS))
+        return Row(
+            [self.name],
+            context=[cell for row in head for cell in row.cells],
+            grid_rows=[grid_row for row in head for grid_row in row.grid_rows],
+        )
 
     def process(self, process: Process, output: Output | None, number: int) -> Iterator[Row]:
         package = self._package

@@ -1,0 +1,152 @@
+"""Tables inside plain text: lines aligned with spaces, or divided by bars, tabs or commas."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+from typing import NamedTuple
+
+from piigate.documents.grids import column_at
+from piigate.documents.rows import Cell, GridRow
+from piigate.text.captions import is_heading
+
+_RULE = re.compile(r"[\s|│┃｜]*[-=+:─-╿]{3}[-=+:|\s─-╿]*")
+_LONGEST_LINE = 1_000
+_USUAL_CELL = 20  # characters; where most cells are longer, the lines are prose
+
+_Pieces = list[re.Match[str]]
+
+
+class _Style(NamedTuple):
+    divides: re.Pattern[str]  # found in every line of such a table
+    cell: re.Pattern[str]  # its group 1 is the text
+    is_padded: bool = False  # an empty cell leaves no trace but the position of the next
+    needs_header: bool = False  # prose is written this way too
+
+
+def _between(marks: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:^|(?<=[{marks}]))[ 　]*+((?:[^{marks}\r\n]*[^\s{marks}])?)")
+
+
+_STYLES = (
+    _Style(re.compile("[|│┃｜]"), _between("|│┃｜")),
+    _Style(re.compile(r"\S *+\t"), _between(r"\t")),
+    _Style(re.compile(r"\S[ 　]{2,}+\S"), re.compile(r"(\S+(?:[ 　]\S+)*)"), is_padded=True),
+    _Style(re.compile(r",(?! )"), _between(","), needs_header=True),
+    _Style(re.compile(r"\S　\S"), re.compile(r"(\S+(?: \S+)*)"), needs_header=True),
+    _Style(re.compile(r"\S \S"), re.compile(r"(\S+(?:　\S+)*)"), needs_header=True),
+)
+
+
+@dataclass(eq=False)
+class _Table:
+    style: _Style
+    extents: list[tuple[int, int]] = field(default_factory=list)  # of the columns, on the screen
+
+
+class AlignedTables:
+    """Finds the tables of one text, a paragraph at a time. A long one runs on into the next."""
+
+    def __init__(self) -> None:
+        self._open: _Table | None = None
+
+    def find(self, lines: Sequence[str]) -> dict[int, GridRow]:
+        """The rows by the index of their line. Each cell's `place` is its offset in the line."""
+        rows: dict[int, GridRow] = {}
+        at = 0
+        while at < len(lines):
+            table = self._open or _table_from(lines, at)
+            run = list(_run(lines, at, table.style)) if table else []
+            if table and run:
+                for number, pieces in enumerate(run, at):
+                    rows[number] = GridRow(table, _cells(pieces, table), follows_gap=False)
+                at, self._open = at + len(run), table
+            elif self._open:
+                self._open = None  # another table may start on this line
+            else:
+                at += 1
+        return rows
+
+
+def is_aligned(sample: Sequence[str], separator: str) -> bool:
+    """Whether spaces or padded bars divide more of these lines than the separator does."""
+    divided = sum(separator in line and not re.search(r"\| | \|", line) for line in sample)
+    rows = AlignedTables().find(sample).values() if 2 * divided <= len(sample) else ()
+    return len(rows) > divided
+
+
+def _run(lines: Sequence[str], start: int, style: _Style) -> Iterator[_Pieces]:
+    """The cells of each line from `start` on, while it is in this style. A rule has none."""
+    for at in range(start, len(lines)):
+        line = lines[at]
+        if len(line) > _LONGEST_LINE:
+            return
+        if _RULE.fullmatch(line):
+            yield []
+        elif style.divides.search(line):
+            yield list(style.cell.finditer(line))
+        else:
+            return
+
+
+def _table_from(lines: Sequence[str], start: int) -> _Table | None:
+    """The table whose first row is this line, if there is one."""
+    if len(lines) - start < 2 or len(lines[start]) > _LONGEST_LINE:
+        return None
+    for style in _STYLES:
+        if not style.divides.search(lines[start]):
+            continue
+        first = [piece[1] for piece in style.cell.finditer(lines[start])]
+        headings = sum(map(is_heading, first))
+        if style.needs_header and (headings < 2 or 2 * headings < len(first)):
+            continue
+        rows = [pieces for pieces in _run(lines[start : start + 30], 0, style) if pieces]
+        if len(rows) > 1 and _is_table(rows, style, has_header=headings > 0):
+            widest = max(rows, key=len)
+            return _Table(style, [_extent(piece) for piece in widest])
+    return None
+
+
+def _is_table(rows: list[_Pieces], style: _Style, *, has_header: bool) -> bool:
+    if median(len(piece[1]) for pieces in rows for piece in pieces) > _USUAL_CELL:
+        return False
+    ((width, count),) = Counter(map(len, rows)).most_common(1)
+    if style.needs_header:
+        return width == len(rows[0]) and count >= 0.8 * len(rows)
+    if has_header:
+        return 2 * len(rows[0]) > width
+    is_regular = count >= 0.6 * len(rows) and len(rows[0]) >= width - 1
+    return is_regular and width >= 3 and len(rows) >= 3
+
+
+def _cells(pieces: _Pieces, table: _Table) -> dict[int, Cell]:
+    columns: Sequence[int] = range(len(pieces))
+    if table.style.is_padded and len(pieces) < len(table.extents):
+        columns = _nearest_columns(pieces, table.extents)
+    return {
+        column: Cell(piece[1], column=column_at(column), place=piece.start(1))
+        for column, piece in zip(columns, pieces, strict=True)
+        if piece[1]
+    }
+
+
+def _nearest_columns(pieces: _Pieces, extents: list[tuple[int, int]]) -> list[int]:
+    """For each cell, the column whose left or right edge is nearest to its own, in order."""
+    columns: list[int] = []
+    for number, piece in enumerate(pieces):
+        left, right = _extent(piece)
+        distances = [min(abs(start - left), abs(end - right)) for start, end in extents]
+        free = range(columns[-1] + 1 if columns else 0, len(extents) - len(pieces) + number + 1)
+        columns.append(min(free, key=distances.__getitem__))
+    return columns
+
+
+def _extent(piece: re.Match[str]) -> tuple[int, int]:
+    left = _width(piece.string[: piece.start(1)])
+    return left, left + _width(piece[1])
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(char) in ("W", "F", "A") else 1 for char in text)

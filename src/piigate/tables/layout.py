@@ -1,0 +1,207 @@
+"""Sorting a grid's cells into headings and fields.
+
+The model gives each cell of a window of rows its role. Once the rows are plain records, the rest
+go straight to their columns, until a row looks odd and opens another window.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from piigate.documents.grids import column_at, letters
+from piigate.documents.rows import Cell, Column, GridRow
+from piigate.tables.fields import Field
+from piigate.tables.inputs import Line
+from piigate.tables.model import Floats, table_model
+from piigate.tables.network import Role
+from piigate.tables.values import has_digit, is_blank
+
+WINDOW = 20  # rows
+_LOOK_AHEAD = 4  # rows at a window's end, which are judged again with those after them
+_STEADY = 6  # records in a row, after which the next is taken for one
+_HINT = 20  # how many times likelier a heading is where the format says so
+_AT_ONCE = 5_000  # cells that the model sees together
+_REMEMBERED = 5_000  # fields, and forms of rows
+
+
+class Layout:
+    """One grid. Its rows wait in `pending`; `lay_out` moves their cells to `found` and `headings`."""
+
+    def __init__(self) -> None:
+        self.pending: deque[GridRow] = deque()
+        self.found: dict[Field, None] = {}  # the fields with values waiting, in order
+        self.headings: list[list[Cell]] = []  # and captions, by row
+        self._fields: dict[tuple[int | None, str, str], Field] = {}  # a header may be repeated
+        self._columns: dict[int, tuple[Field, Column]] = {}
+        self._names: dict[int, tuple[str, str]] = {}  # each column's heading and upper heading
+        self._header: list[Line] = []
+        self._recent: deque[Line] = deque(maxlen=2)  # the last rows since the header
+        self._caption: Field | None = None  # the last one of the row above
+        self._records = 0  # in a row, up to here
+        self._is_spaced = False  # its records have empty rows between them
+        self._numeric: list[int] = []  # the columns whose values hold digits
+        self._usual: set[tuple[int, ...]] = set()  # the columns with no digit, in odd records
+
+    def window(self) -> list[Line]:
+        """The next rows that need the model, after those that give them context."""
+        taken: deque[GridRow] = deque(maxlen=2)
+        while self.pending and self._records >= _STEADY and not self._is_odd(self.pending[0]):
+            taken.append(self.pending.popleft())
+            self._add_record(taken[-1])
+        self._recent.extend(map(_line, taken))
+        if not self.pending:
+            return []
+        return [*self._header, *self._recent, *map(_line, islice(self.pending, WINDOW))]
+
+    def take(self, window: Sequence[Line], probabilities: Floats) -> None:
+        """Sort the window's rows by the model's probabilities for their cells."""
+        context = len(self._header) + len(self._recent)
+        count = len(window) - context
+        if count < len(self.pending):
+            count -= _LOOK_AHEAD
+        at = sum(len(line.texts) for line in window[:context])
+        records = []
+        for line in window[context : context + count]:
+            row = self.pending.popleft()
+            roles = self._roles(row, probabilities[at : at + len(row.cells)])
+            at += len(row.cells)
+            self._add(row, line, roles)
+            records = [*records, row] if self._records else []
+        if self._records >= _STEADY and records:
+            self._learn(records)
+
+    def _roles(self, row: GridRow, probabilities: Floats) -> list[Role]:
+        """A row is all header or all record, unless it clearly holds captions."""
+        hints = [cell.is_heading for cell in row.cells.values()]
+        if any(hints):
+            probabilities = probabilities.copy()
+            probabilities[hints, Role.HEADING : Role.CAPTION + 1] *= _HINT
+            probabilities /= probabilities.sum(axis=1, keepdims=True)
+        likeliest, mean = probabilities.argmax(axis=1).tolist(), probabilities.mean(axis=0)
+        interrupts = self._records >= _STEADY and not row.follows_gap
+        if mean[Role.HEADING] > (0.8 if interrupts else 0.5):
+            return [Role.HEADING] * len(likeliest)
+        if Role.CAPTION not in likeliest and mean[Role.UNDER] + mean[Role.HEADING] > 0.5:
+            return [Role.UNDER] * len(likeliest)
+        return [Role.CAPTION if role == Role.HEADING else Role(role) for role in likeliest]
+
+    def _add(self, row: GridRow, line: Line, roles: list[Role]) -> None:
+        self._records = self._records + 1 if set(roles) == {Role.UNDER} else 0
+        naming = []
+        caption = self._caption if Role.CAPTION not in roles else None
+        for (place, cell), role in zip(row.cells.items(), roles, strict=True):
+            cell.is_heading = role in (Role.HEADING, Role.CAPTION)
+            if cell.is_heading:
+                naming.append(cell)
+            if role == Role.CAPTION:
+                caption = self._field(None, cell.text.strip(), "", f"{letters(place)}:")
+            elif role == Role.BESIDE and caption:
+                above = self._names.get(place, ())
+                self._add_value(cell, caption, column_at(place, caption.heading, *above))
+            elif role == Role.UNDER:
+                self._add_value(cell, *self._column(place))
+        if naming:
+            self.headings.append(naming)
+        self._caption = caption
+        if roles[0] == Role.HEADING:
+            self._add_header(row, line)
+        else:
+            self._recent.append(line)
+
+    def _add_header(self, row: GridRow, line: Line) -> None:
+        """In a header of two rows, an upper heading reaches to the next one on its right."""
+        is_lower = bool(self._header) and not self._recent and not row.follows_gap
+        above = self._names if is_lower else {}
+        self._names, upper = dict(above), ""
+        for place in sorted({*above, *row.cells}):
+            if place in above:
+                upper = (above[place][1] or above[place][0]) if place in row.cells else ""
+            if cell := row.cells.get(place):
+                self._names[place] = cell.text.strip(), upper
+                cell.column = column_at(place, *self._names[place])
+        self._header = [*self._header[-1:], line] if is_lower else [line]
+        self._recent.clear()
+        self._columns, self._numeric, self._usual = {}, [], set()
+
+    def _field(self, place: int | None, heading: str, upper: str, fallback_name: str) -> Field:
+        key = place, heading, upper
+        if key not in self._fields or not heading:
+            if len(self._fields) > _REMEMBERED:
+                self._fields.clear()
+            path = tuple(dict.fromkeys(filter(None, (upper, heading))))
+            self._fields[key] = Field(heading, upper, path, fallback_name, table=self)
+        return self._fields[key]
+
+    def _column(self, place: int) -> tuple[Field, Column]:
+        if place not in self._columns:
+            heading, upper = self._names.get(place, ("", ""))
+            field = self._field(place, heading, upper, letters(place))
+            self._columns[place] = field, column_at(place, heading, upper)
+        return self._columns[place]
+
+    def _add_value(self, cell: Cell, field: Field, column: Column) -> None:
+        cell.column = column
+        if not field.waiting:
+            self.found[field] = None
+        field.waiting.append(cell)
+
+    def _add_record(self, row: GridRow) -> None:
+        columns = self._columns
+        for place, cell in row.cells.items():
+            field, cell.column = columns.get(place) or self._column(place)
+            if not field.waiting:
+                self.found[field] = None
+            field.waiting.append(cell)
+
+    def _learn(self, records: list[GridRow]) -> None:
+        """What the next rows must be like to pass as records."""
+        self._is_spaced = sum(row.follows_gap for row in records[1:]) > 2
+        self._numeric = []
+        for place in self._columns:
+            texts = [row.cells[place].text for row in records if place in row.cells]
+            if 2 * sum(bool(has_digit(text)) for text in texts) > len(texts):
+                self._numeric.append(place)
+        if len(self._usual) < _REMEMBERED:
+            self._usual.update(map(self._wordy, records))
+
+    def _wordy(self, row: GridRow) -> tuple[int, ...]:
+        """The numeric columns in which a row has words instead."""
+        cells = row.cells
+        return tuple(
+            place
+            for place in self._numeric
+            if place in cells and not has_digit(cells[place].text) and not is_blank(cells[place].text)
+        )
+
+    def _is_odd(self, row: GridRow) -> bool:
+        if row.follows_gap and not self._is_spaced:
+            return True
+        if len(row.cells) == 1 and len(self._columns) > 2:
+            return True  # perhaps the next table's title
+        if not (wordy := self._wordy(row)) or wordy in self._usual:
+            return False
+        return 2 * len(wordy) >= len(row.cells.keys() & self._numeric)
+
+
+def _line(row: GridRow) -> Line:
+    return Line({place: cell.text for place, cell in row.cells.items()}, row.follows_gap)
+
+
+def lay_out(layouts: Sequence[Layout]) -> None:
+    """Sort all pending rows. The model sees a window of many grids at once."""
+    waiting = deque(layouts)
+    while waiting:
+        windows: dict[Layout, list[Line]] = {}
+        sizes: list[int] = []
+        while waiting and sum(sizes) < _AT_ONCE:
+            layout = waiting.popleft()
+            if window := layout.window():
+                windows[layout] = window
+                sizes.append(sum(len(line.texts) for line in window))
+        if windows:
+            parts = np.split(table_model().roles(list(windows.values())), np.cumsum(sizes)[:-1])
+            for (layout, window), probabilities in zip(windows.items(), parts, strict=True):
+                layout.take(window, probabilities)
+            waiting.extend(windows)

@@ -1,0 +1,104 @@
+"""Cells that no column's decision settles: headings, and values that do not fit their field.
+
+A bare word gives a detector no context, and it takes 良 or WBC for a name. So in a heading or a
+kept field, its span stands only if the model, too, finds the text out of the ordinary.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from piigate.documents.rows import Cell, Search
+from piigate.labels import KNOWN_DIRECT, KNOWN_LABELS
+from piigate.spans import Span
+from piigate.tables import values
+from piigate.tables.deciding import Detect
+from piigate.tables.decisions import KEEP, TEXT
+from piigate.tables.fields import Field
+from piigate.tables.model import table_model
+from piigate.tables.network import CAPTION, TEXT_CLASSES
+
+Classes = dict[str, float]  # the probability of each of `TEXT_CLASSES`
+
+_PROVEN = ("EMAIL", "PHONE", "URL")  # their form leaves no doubt
+_FIGURES = re.compile(r"[A-Za-z]*\d(?:[-‐ー－/.:年月日\da-zA-Z]*[\d月日歳])?")
+_TYPICAL = 0.4  # if a field's values look this much like a label, one that does is no misfit
+
+
+def classes_of(texts: Iterable[str]) -> dict[str, Classes]:
+    distinct = list(dict.fromkeys(texts))
+    rows = table_model().text_classes(distinct).tolist() if distinct else []
+    return {
+        text: dict(zip(TEXT_CLASSES, row, strict=True))
+        for text, row in zip(distinct, rows, strict=True)
+    }
+
+
+def _ordinary(classes: Classes) -> float:
+    return classes[KEEP] + classes[CAPTION]
+
+
+def _is_proven(span: Span) -> bool:
+    """A label that the model does not know is the detector's affair."""
+    return span.label in _PROVEN or span.label not in KNOWN_LABELS
+
+
+def heading_spans(rows: Sequence[Sequence[str]], detect: Detect) -> dict[str, list[Span]]:
+    """What is personal in each heading, such as the names and dates along the top of a rota."""
+    classes = classes_of(text for row in rows for text in row)
+    found = detect((text, "") for text in classes)
+    spans: dict[str, list[Span]] = {}
+    for text, alone in classes.items():
+        spans[text] = [s for s in found[text, ""] if _is_proven(s) or _ordinary(alone) < 0.5]
+        label = max((*KNOWN_DIRECT, "DATE"), key=alone.__getitem__)
+        if not spans[text] and alone[label] > 0.9:
+            spans[text] = [Span(*values.core(text, label), label, alone[label])]
+    for row in dict.fromkeys(map(tuple, rows)):  # 西 is a name between 大貫 and 桑原
+        labels = [spans[text][0].label for text in row if spans[text]]
+        for label in {label for label in labels if labels.count(label) > 1}:
+            for text in row:
+                if not spans[text] and classes[text][label] > 0.2:
+                    spans[text] = [Span(*values.core(text, label), label, classes[text][label])]
+    return spans
+
+
+def read_kept(cells: Sequence[tuple[Cell, Field]], detect: Detect) -> None:
+    """Set the spans of words and odd figures in fields that are kept."""
+    found = detect((cell.text, cell.caption) for cell, _ in cells)
+    classes = classes_of(text for (text, _), spans in found.items() if spans)
+    for cell, field in cells:
+        text = cell.text
+        spans = found[text, cell.caption]
+        if spans:
+            cell.spans = [span for span in spans if _stands(span, text, classes[text], field)]
+        may_mention = len(text) > 2 and text not in field.recurring and not field.is_overruled
+        cell.search = Search.MENTIONS if cell.spans or may_mention else Search.NOTHING
+
+
+def _stands(span: Span, text: str, alone: Classes, field: Field) -> bool:
+    if field.is_long(text):
+        return True
+    if field.is_overruled and span.label not in KNOWN_LABELS:
+        return False
+    if field.looks_like.get(span.label, 0) > _TYPICAL:
+        return False
+    if _is_proven(span):
+        return True
+    return len(text) > 1 and _ordinary(alone) < (0.5 if len(text) > 2 else 0.1)
+
+
+def read_hidden(cells: Sequence[tuple[Cell, Field]]) -> None:
+    """Hide odd values in fields that are hidden, unless they are clearly plain words or notes."""
+    classes = classes_of(cell.text for cell, _ in cells)
+    for cell, field in cells:
+        text, label = cell.text, field.decision.action
+        is_plain = _ordinary(classes[text]) + classes[text][TEXT] > 0.9
+        others_are_plain = sum(field.looks_like.get(name, 0) for name in (KEEP, CAPTION, TEXT)) > 0.6
+        if not is_plain or len(text) == 1 or (others_are_plain and not field.is_long(text)):
+            cell.spans = field.whole(text)
+            cell.search = Search.MENTIONS if "\n" in text or "\r" in text else Search.NOTHING
+            continue
+        # With its caption, a detector would take any word for what the caption announces.
+        cell.caption, cell.column_proves, cell.search = "", "", Search.EVERYTHING
+        if label in ("ID", "PHONE", "SECRET", "ADDRESS"):
+            figures = (m for m in _FIGURES.finditer(text) if len(m[0]) > 3)
+            cell.spans = [Span(*match.span(), label) for match in figures]
