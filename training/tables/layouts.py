@@ -173,6 +173,9 @@ class Designer:
     def _values(self, column: Column, count: int) -> list[str]:
         rng = self._rng
         values = self._filler.values(column, count)
+        if count > 1 and self._chance(0.3 if column.action == TEXT else 0.03 * (count > 3)):
+            other = rng.choice(rng.choice(self._schemas).columns)  # anything is typed anywhere
+            values[rng.randrange(count)] = self._filler.values(other, 1)[0]
         sparseness = rng.choice([0, 0, 0, 0, 0, 0.1, 0.4]) + 0.25 * (column.action == TEXT)
         kept = rng.randrange(count)
         blank = rng.choice(["", "", rng.choice(BLANKS)])

@@ -14,7 +14,7 @@ from piigate.text.edits import Edit, edited
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)")
 _NOT_TEXT = re.compile(r"%PDF-|\{\\rtf|PK\x03\x04")
-_SAMPLE_LINES = 100
+SAMPLE_LINES = 100
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -27,7 +27,7 @@ class Stream:
         self._output = job.output
         self._unwritten = bytearray()
         lines = self._lines()
-        self.sample = list(islice(lines, _SAMPLE_LINES))
+        self.sample = list(islice(lines, SAMPLE_LINES))
         self.lines = chain(self.sample, lines)
         self._assumed: str | None = None  # the encoding of a fill written before it was known
         if self.sample and _NOT_TEXT.match(self.sample[0]):

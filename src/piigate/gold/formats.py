@@ -9,7 +9,7 @@ from pathlib import Path
 
 from piigate.errors import InputError
 from piigate.files import TextFile
-from piigate.gold import brat, conll, docbin, inline_xml, markup, records
+from piigate.gold import brat, conll, docbin, inline_xml, markup, records, tables
 from piigate.gold.view import View
 from piigate.spans import Document
 
@@ -69,6 +69,7 @@ FORMATS = (
         "brat", (".ann", ".txt"), brat.read, brat.recognises, unit="document", has_local_ids=True
     ),
     GoldFormat("inline markup", (".txt",), markup.read, markup.recognises),
+    GoldFormat("marked tables", tables.SUFFIXES, tables.read, tables.recognises, unit="table"),
     *REVIEWS,
     GoldFormat(
         "a JSON array", (".json",), records.read_array, _is_whole_json, unit="record", selects=True
