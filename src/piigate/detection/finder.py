@@ -107,6 +107,11 @@ class Finder:
             self._complete(batch)
             yield from batch
 
+    def also_hide(self, cell: Cell, spans: Iterable[Span]) -> None:
+        """Add spans to a cell that has been yielded, as far as the options allow."""
+        if self._is_chosen(cell) and (added := self._allowed(cell.text, self._chosen(spans))):
+            cell.spans = _within_lines(cell.text, union([*cell.spans, *added]))
+
     def _by_column(self, rows: Iterable[Row]) -> Iterator[list[Row]]:
         reader = None
         for batch in _batches(rows):

@@ -73,7 +73,7 @@ def draw(
     masker = Masker(**options)
     with progress("review", None) as masker.finder.advance:
         if method == "random":
-            units = Units(source.rows())
+            units = Units(masker.finder.by_column(source.rows()))
             drawn = heapq.nsmallest(size, units, lambda unit: lot(seed, unit.number))
         else:
             units = Units(masker.finder(source.rows()))
@@ -84,8 +84,8 @@ def draw(
                 raise InputError("it holds no text")
             if method != "random" and math.isinf(_confidence(drawn[0])):
                 raise InputError("the detector found nothing with a confidence; sample at random")
-        if method == "random":  # rows do not affect each other, so the rest need no detector
-            list(masker.finder(dict.fromkeys(unit.row for unit in drawn)))
+        if method == "random":  # columns are decided, so the other rows need no detector
+            list(masker.finder.complete(dict.fromkeys(unit.row for unit in drawn)))
     with source.path.open("rb") as file:
         sha256 = hashlib.file_digest(file, "sha256").hexdigest()
     quasi = tuple(dict.fromkeys(DEFAULT_SCHEME.quasi + scheme.quasi))

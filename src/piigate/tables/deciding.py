@@ -17,6 +17,7 @@ from piigate.tables.network import ACTIONS
 Detect = Callable[[Iterable[tuple[str, str]]], Mapping[tuple[str, str], list[Span]]]
 
 _SURE = 0.9  # above this probability, the detector is not asked
+_FEW = 2  # with fewer values, the detector is asked in any case
 _DETECTOR_WEIGHT = 4  # how many times likelier a label is if the detector gives it every value
 _DIRECT_RISK = 0.3  # a field is hidden if it is this likely to hold direct identifiers,
 _ANY_RISK = 0.5  # or this likely to hold personal values of any label
@@ -41,31 +42,48 @@ def decide(
     asked = {
         at: [(value, sample.heading) for value in representatives(sample.values)]
         for at, sample in enumerate(samples)
-        if has_own_labels or overall[at].max() < _SURE
+        if has_own_labels or overall[at].max() < _SURE or len(sample.values) < _FEW
     }
     found = detect(pair for pairs in asked.values() for pair in pairs)
-    result = []
-    for at, sample in enumerate(samples):
-        shares = _shares([(pair[0], found[pair]) for pair in asked.get(at, ())])
-        probabilities = overall[at]
-        if shares:
-            probabilities = probabilities * _DETECTOR_WEIGHT ** np.array([shares[a] for a in ACTIONS])
-            probabilities = probabilities / probabilities.sum()
-        action = _action(probabilities)
-        if action == _KEEP and shares.keys() - set(ACTIONS):
-            result.append(Decision("", TEXT, decisions.BY_DETECTOR))
-            continue
-        heading_agrees = bool(sample.heading or sample.upper) and _action(by_heading[at]) == action
-        if shares and action != _action(overall[at]):
-            reason = decisions.BY_DETECTOR
-        elif heading_agrees == (_action(by_values[at]) == action) and sample.heading:
-            reason = decisions.BY_BOTH
-        else:
-            reason = decisions.BY_HEADING if heading_agrees else decisions.BY_VALUES
-        in_doubt = action < len(KNOWN_LABELS) and probabilities[action] < _CLEAR
-        confidence = round(float(probabilities[action]), 2)
-        result.append(Decision("", ACTIONS[action], reason, confidence, bool(in_doubt)))
-    return result
+    return [
+        _decision(
+            sample,
+            (overall[at], by_heading[at], by_values[at]),
+            _shares([(pair[0], found[pair]) for pair in asked.get(at, ())]),
+        )
+        for at, sample in enumerate(samples)
+    ]
+
+
+def _decision(
+    sample: Sample, judged: tuple[Floats, Floats, Floats], shares: dict[str, float]
+) -> Decision:
+    overall, by_heading, by_values = judged
+    has_heading = bool(sample.heading or sample.upper)
+    probabilities = overall
+    if shares:
+        probabilities = overall * _DETECTOR_WEIGHT ** np.array([shares.get(a, 0) for a in ACTIONS])
+        probabilities = probabilities / probabilities.sum()
+    action = _action(probabilities)
+    heading_agrees = has_heading and _action(by_heading) == action and by_heading[action] > 0.5
+    if has_heading and by_heading[_TEXT] > _CLEAR and not heading_agrees:
+        return Decision("", TEXT, decisions.BY_HEADING, round(float(by_heading[_TEXT]), 2))
+    if action == _KEEP and shares.keys() - set(ACTIONS):
+        return Decision("", TEXT, decisions.BY_DETECTOR)
+    if action < len(KNOWN_LABELS) and not heading_agrees:
+        if all(value.lstrip().startswith(('{"', '["', "[{")) for value in sample.values):
+            return Decision("", TEXT, decisions.BY_VALUES)
+        if len(sample.values) < _FEW and 0 < sum(shares.values()) < _CLEAR:
+            return Decision("", TEXT, decisions.BY_DETECTOR)  # it finds a value within a phrase
+    if shares and action != _action(overall):
+        reason = decisions.BY_DETECTOR
+    elif has_heading and heading_agrees == (_action(by_values) == action):
+        reason = decisions.BY_BOTH
+    else:
+        reason = decisions.BY_HEADING if heading_agrees else decisions.BY_VALUES
+    confidence = round(float(probabilities[action]), 2)
+    in_doubt = action < len(KNOWN_LABELS) and confidence < _CLEAR
+    return Decision("", ACTIONS[action], reason, confidence, in_doubt)
 
 
 def _shares(verdicts: list[tuple[str, list[Span]]]) -> dict[str, float]:

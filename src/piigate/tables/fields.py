@@ -96,11 +96,13 @@ class Field:
         label, outline = self.decision.action, values.outline(text)
         if self.is_long(text) and values.has_words(outline):
             return False
+        if label in ("ID", "SECRET") and text.isascii() and " " not in outline:
+            return True
         if label in _CODES:
             is_usual = outline in self._outlines and "9" in outline
             return is_usual or "@" in outline or not values.has_words(outline)
         if label != "PERSON" or len(text) > _LONGEST_NAME:
             return False
-        if " " in outline and outline in self._outlines:
-            return True
+        if outline != "字" and (outline in self._outlines or not outline.strip("あアAa ")):
+            return True  # no dictionary tells a name in kana or Latin letters from a word
         return any(word.kind == "人名" for word in words(fold(text).text))

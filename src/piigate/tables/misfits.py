@@ -70,7 +70,7 @@ def read_kept(cells: Sequence[tuple[Cell, Field]], detect: Detect) -> None:
         spans = found[text, cell.caption]
         if spans:
             cell.spans = [span for span in spans if _stands(span, text, classes[text], field)]
-        may_mention = len(text) > 2 and text not in field.recurring and not field.is_overruled
+        may_mention = len(text) > 1 and text not in field.recurring and not field.is_overruled
         cell.search = Search.MENTIONS if cell.spans or may_mention else Search.NOTHING
 
 

@@ -72,28 +72,30 @@ class TableReader:
         layouts: dict[Layout, None] = {}
         fields: dict[Field, None] = {}
         headings: list[list[Cell]] = []
+        added: list[tuple[Cell, Row]] = []
         for row in rows:
             for grid_row in row.grid_rows:
                 layout = self._layouts.pop(grid_row.grid, None) or Layout()
                 self._layouts[grid_row.grid] = layout  # the last that was used stands last
                 layout.pending.append(grid_row)
                 layouts[layout] = None
-            if not row.grid_rows:
-                for cell in row.cells:
-                    if cell.is_heading:
-                        headings.append([cell])
-                    elif cell.column.label:
-                        field = self._keyed_field(row, cell)
-                        field.waiting.append(cell)
-                        fields[field] = None
+            for cell in _outside_grids(row):
+                if cell.is_heading:
+                    headings.append([cell])
+                elif cell.column.label and (cell.caption or not row.grid_rows):
+                    field = self._keyed_field(row, cell)
+                    field.waiting.append(cell)
+                    fields[field] = None
+                elif cell.column.label:
+                    added.append((cell, row))
         lay_out(list(layouts))
         for layout in layouts:
             fields |= layout.found
             headings += layout.headings
             layout.found, layout.headings = {}, []
-        for row in rows:
-            if len(row.grid_rows) == 1 and len(row.cells) > len(row.grid_rows[0].cells):
-                _name_added_cells(row)
+        for cell, row in added:  # a formula's constants belong to the column of their cell
+            columns = (other.column for other in row.grid_rows[0].cells.values())
+            cell.column = next((c for c in columns if c.label == cell.column.label), cell.column)
         return list(fields), headings
 
     def _keyed_field(self, row: Row, cell: Cell) -> Field:
@@ -177,7 +179,8 @@ class TableReader:
         proves = action if field.decision.hides and not field.decision.in_doubt else ""
         for cell in field.waiting:
             text = cell.text
-            cell.caption = cell.caption or caption
+            if not (caption and cell.caption):
+                cell.caption = caption
             if action == TEXT:
                 continue
             cell.column_proves, cell.search = proves, Search.NOTHING
@@ -201,11 +204,13 @@ class TableReader:
                     cell.search = Search.MENTIONS
 
 
-def _name_added_cells(row: Row) -> None:
-    """A formula's constants belong to the column of their cell."""
-    named = {cell.column.label: cell.column for cell in row.grid_rows[0].cells.values()}
-    for cell in row.cells:
-        cell.column = named.get(cell.column.label, cell.column)
+def _outside_grids(row: Row) -> Sequence[Cell]:
+    if not row.grid_rows:
+        return row.cells
+    if len(row.cells) == len(row.grid_rows[0].cells):
+        return ()
+    inside = {cell for grid_row in row.grid_rows for cell in grid_row.cells.values()}
+    return [cell for cell in row.cells if cell not in inside]
 
 
 def _in_groups(tables: Iterable[list[Field]]) -> Iterable[list[list[Field]]]:
