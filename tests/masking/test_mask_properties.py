@@ -5,6 +5,7 @@ import io
 import json
 import re
 from types import ModuleType
+from unittest import mock
 
 import openpyxl
 import pytest
@@ -57,7 +58,8 @@ def through_file(path, data, kind):
     path.write_bytes(data)
     found = detector(lambda text: [(*match.span(), "X") for match in SECRET.finditer(text)])
     output = io.BytesIO()
-    jobs.run(Masker(detector=found), Source(path, kind, separator=","), output)
+    with mock.patch("piigate.tables.reader.TableReader.read"):  # every column is free text
+        jobs.run(Masker(detector=found), Source(path, kind, separator=","), output)
     return output.getvalue()
 
 

@@ -103,7 +103,7 @@ def test_shifted_dates_keep_each_timeline(masked, command, monkeypatch):
 def test_labels_outside_the_ten_are_masked_unless_labels_are_chosen(listed):
     text = "山田太郎 72歳 https://example.com/a"
     assert piigate.mask(text, detector=listed) == "[PERSON] [AGE] [URL]"
-    assert piigate.mask(text, detector=listed, labels="quasi") == text.replace("72歳", "[AGE]")
+    assert piigate.mask(text, detector=listed, labels="AGE") == text.replace("72歳", "[AGE]")
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def test_memory_does_not_grow_with_the_file(desk):
         return size
 
     peak(500)  # imports and dictionaries
-    assert peak(5_000) < 1.5 * peak(500)
+    assert peak(15_000) < 1.5 * peak(5_000)  # both fill several batches
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,16 @@ class Filler:
             return self._amounts(count)
         elif action == KEEP and draw < 0.15 and own[0].isalpha():
             return [self.noun(value) for value in own]
+        elif action == KEEP and draw < 0.35 and outline(own[0]) == "ア":  # brands and drugs
+            return [self._brand() for _ in own]
+        elif action == TEXT and draw > 0.85:  # remarks that happen to be names, or single words
+            other = rng.choice(self.columns[rng.choice(["PERSON", KEEP, KEEP])])
+            return rng.choices(other.values, k=count)
         return own if action == "DATE" else [scrambled(value, rng) for value in own]
+
+    def _brand(self) -> str:
+        start, end = (self._others.proper_noun("カナ", self._rng) for _ in range(2))
+        return self._rng.choice([start, start[:2] + end[-2:], start[:3] + end[-3:]])
 
     def dates(self, count: int, *, is_birth: bool = False, form: str = "") -> list[str]:
         rng = self._rng
@@ -170,7 +179,9 @@ class Filler:
     def _amounts(self, count: int) -> list[str]:
         rng = self._rng
         if rng.random() < 0.4:
-            return [scrambled(v, rng) for v in rng.choices(rng.choice(self._numeric).values, k=count)]
+            return [
+                scrambled(v, rng) for v in rng.choices(rng.choice(self._numeric).values, k=count)
+            ]
         size, spread = rng.uniform(0.5, 8), rng.choice([0.1, 0.4, 1])
         unit = rng.choice([1, 1, 10, 100, 1000]) if size > 4 else 1
         form = rng.choice(["{:.0f}", "{:.0f}", "{:.0f}", "{:,.0f}", "{:.1f}", "{:.2f}", "{:.6f}"])

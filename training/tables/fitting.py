@@ -73,7 +73,9 @@ class Batch:
         self.meanings = self.meanings.half()
 
 
-def _vocabulary(sheets_by_schema: Sequence[Sequence[Sheet]], found: dict[str, Features]) -> list[str]:
+def _vocabulary(
+    sheets_by_schema: Sequence[Sequence[Sheet]], found: dict[str, Features]
+) -> list[str]:
     """The features that the most schemas share. The others stand for what is never seen."""
     schemas: dict[str, int] = defaultdict(int)
     for sheets in sheets_by_schema:
@@ -98,10 +100,12 @@ def _loss(network: Network, batch: Batch) -> torch.Tensor:
     fields["has_context"] = (torch.rand(len(batch.actions), 1) > 0.3).float()
     draw = torch.rand(len(batch.actions))
     fields["heading"] = fields["heading"].masked_fill(draw < 0.03, batch.nothing)
-    fields["value"] = fields["value"].masked_fill((draw > 0.94)[fields["owner"]], batch.nothing)
+    fields["value"] = fields["value"].masked_fill((draw > 0.9)[fields["owner"]], batch.nothing)
     kinds = network.take(network.text_classes(texts), batch.cells["text"])
     return (
-        functional.cross_entropy(network.actions(texts, fields), batch.actions, label_smoothing=0.02)
+        functional.cross_entropy(
+            network.actions(texts, fields), batch.actions, label_smoothing=0.02
+        )
         + functional.cross_entropy(network.roles(texts, batch.cells), batch.roles)
         + 0.5 * functional.cross_entropy(kinds, batch.kinds)
     )
@@ -112,7 +116,9 @@ def fit(sheets_by_schema: Sequence[Sequence[Sheet]], epochs: int, path: Path) ->
     torch.set_num_threads(1)  # the same sums on any machine
     sheets = [sheet for drawn in sheets_by_schema for sheet in drawn if sheet.cells()]
     sheets = [sheets[at] for at in torch.randperm(len(sheets))]
-    batches = [Batch(sheets[at : at + SHEETS_A_STEP]) for at in range(0, len(sheets), SHEETS_A_STEP)]
+    batches = [
+        Batch(sheets[at : at + SHEETS_A_STEP]) for at in range(0, len(sheets), SHEETS_A_STEP)
+    ]
     texts = list(dict.fromkeys(text for batch in batches for text in batch.texts))
     found = dict(zip(texts, features_of(texts, shared_lexicon()), strict=True))
     names = _vocabulary(sheets_by_schema, found)

@@ -11,7 +11,7 @@ from piigate.tables.network import CAPTION, Role
 from piigate.tables.values import is_blank
 from training.tables.filling import BLANKS, Filler
 from training.tables.headings import in_katakana, in_romaji, varied
-from training.tables.schemas import Column, Schema
+from training.tables.schemas import Column, Schema, read_common
 
 _ROW_NUMBERS = "No No. NO # 番号 項番 連番 通番 順 SEQ 行 index".split()
 _GROUPS = "基本情報 本人 対象者 連絡先 内訳 実績 申請者 家族 詳細 項目 結果 前回 今回 当月 管理 その他".split()
@@ -88,6 +88,11 @@ class Designer:
     def __init__(self, schemas: Sequence[Schema], rng: Random) -> None:
         self._schemas, self._rng = schemas, rng
         self._filler = Filler(schemas, rng)
+        common = read_common()
+        self._common_by_style = {
+            is_latin: [c for c in common if c.headings[0].isascii() == is_latin]
+            for is_latin in (False, True)
+        }
         self._sheet, self._schema = Sheet(), schemas[0]
 
     def sheet(self, schema: Schema) -> Sheet:
@@ -130,7 +135,9 @@ class Designer:
                 firm=rng.choice(rng.choice(filler.columns["ORGANIZATION"]).values),
                 note=rng.choice(rng.choice(filler.columns[TEXT]).values),
             )
-            kind = {"{date}": "DATE", "{firm}": "ORGANIZATION", "{name} 様": "PERSON"}.get(form, TEXT)
+            kind = {"{date}": "DATE", "{firm}": "ORGANIZATION", "{name} 様": "PERSON"}.get(
+                form, TEXT
+            )
             row += [Placed(text, Role.LOOSE, kind), *[None] * rng.randrange(3)]
         self._sheet.rows.append(row)
 
@@ -155,16 +162,21 @@ class Designer:
         chosen = rng.sample(range(len(columns)), size)
         styles = {"japanese": 70 if is_form else 11, "latin": 5, "any": 2, "romaji": 3, "kana": 0.5}
         (style,) = rng.choices(list(styles), list(styles.values()))
+        columns = [columns[at] for at in (chosen if self._chance(0.2) else sorted(chosen))]
+        share, common = rng.choice([0, 0.2, 0.4, 0.9]), self._common_by_style[style == "latin"]
+        columns = [rng.choice(common) if self._chance(share) else column for column in columns]
         return [
             Filled(column.action, self._heading(column, style), self._values(column, count))
-            for column in (columns[at] for at in (chosen if self._chance(0.2) else sorted(chosen)))
+            for column in columns
         ]
 
     def _heading(self, column: Column, style: str) -> str:
         rng = self._rng
         if self._chance(0.015):  # a word that says nothing, so that the values must decide
             return self._filler.noun()
-        fitting = [h for h in column.headings if style == "any" or h.isascii() == (style == "latin")]
+        fitting = [
+            h for h in column.headings if style == "any" or h.isascii() == (style == "latin")
+        ]
         heading = rng.choice(fitting if fitting and self._chance(0.95) else column.headings)
         if style == "romaji":
             return in_romaji(heading, rng)
@@ -179,7 +191,9 @@ class Designer:
         sparseness = rng.choice([0, 0, 0, 0, 0, 0.1, 0.4]) + 0.25 * (column.action == TEXT)
         kept = rng.randrange(count)
         blank = rng.choice(["", "", rng.choice(BLANKS)])
-        return [blank if at != kept and self._chance(sparseness) else v for at, v in enumerate(values)]
+        return [
+            blank if at != kept and self._chance(sparseness) else v for at, v in enumerate(values)
+        ]
 
     def _row_count(self) -> int:
         return self._rng.choice([1, 2, 2, 3, 3, 4, 4, 5, 6, 8, 12])
@@ -242,7 +256,9 @@ class Designer:
         while rest := columns[len(grouped) :]:
             size = self._rng.randint(1, 4)
             word = self._rng.choice([*_GROUPS, *(self._filler.noun() for _ in range(6))])
-            grouped += [c._replace(upper=c.upper or (word if size > 1 else "")) for c in rest[:size]]
+            grouped += [
+                c._replace(upper=c.upper or (word if size > 1 else "")) for c in rest[:size]
+            ]
         return grouped
 
     def _in_columns(self, column: Filled) -> list[Filled]:
@@ -302,7 +318,9 @@ class Designer:
         if kind == "DATE" and self._chance(0.3):
             days = [_naming(day) for day in "月火水木金土日"[:width]]
             self._sheet.rows.append([*[None] * len(columns), *days])
-        self._records([*columns, *(Filled(inside.action, t, self._values(inside, count)) for t in tops)])
+        self._records(
+            [*columns, *(Filled(inside.action, t, self._values(inside, count)) for t in tops)]
+        )
 
     def _transposed(self) -> None:
         rng, count = self._rng, self._rng.randint(2, 6)
@@ -355,7 +373,9 @@ class Designer:
         while columns:
             row: Cells = []
             if has_sections:
-                row.append(_naming(rng.choice(_GROUPS), Role.CAPTION) if self._chance(0.35) else None)
+                row.append(
+                    _naming(rng.choice(_GROUPS), Role.CAPTION) if self._chance(0.35) else None
+                )
             size = rng.choice([per_row, per_row, rng.randint(1, per_row)])
             for column in columns[:size]:
                 pieces = self._pieces(column) if self._chance(splitting) else column.values

@@ -1,5 +1,8 @@
 """The schemas: `%%% id | trade | title`, then lines of `CLASS | heading ; … | value ; …`."""
 
+import re
+import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,7 +10,8 @@ from piigate.tables.decisions import KEEP, TEXT
 from piigate.tables.network import ACTIONS
 from piigate.tables.values import plain
 
-FOLDER = Path(__file__).with_name("schemas")
+HERE = Path(__file__).parent
+_SLOT = re.compile(r"\{(\w+)\}")
 
 
 class Column(NamedTuple):
@@ -21,9 +25,26 @@ class Schema(NamedTuple):
     columns: list[Column]
 
 
-def read_schemas(folder: Path = FOLDER) -> list[Schema]:
+def read_schemas() -> list[Schema]:
+    return _read(sorted((HERE / "schemas").glob("*.txt")))
+
+
+def read_common() -> list[Column]:
+    """The headings of any trade, a column for each. One with a slot is filled in every way."""
+    slots = tomllib.loads((HERE / "slots.toml").read_text("utf-8"))
+    columns = []
+    for column in _read([HERE / "common.txt"])[0].columns:
+        for heading in column.headings:
+            slot = _SLOT.search(heading)
+            words = slots[slot[1]].split() if slot else [""]
+            filled = column._replace(headings=[_SLOT.sub(word, heading) for word in words])
+            columns += [filled] * (3 if slot else 1)
+    return columns
+
+
+def _read(paths: Iterable[Path]) -> list[Schema]:
     schemas: list[Schema] = []
-    for path in sorted(folder.glob("*.txt")):
+    for path in paths:
         for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
             parts = [part.strip() for part in line.split(" | ", 2)]
             action = {"KEEP": KEEP, "TEXT": TEXT}.get(parts[0], parts[0])

@@ -319,7 +319,9 @@ def _compiled(patterns: Mapping[str, Names]) -> list[tuple[str, re.Pattern[str]]
 @contextmanager
 def _readable(cells: Iterable[Cell]) -> Iterator[None]:
     """Within the block the cells are unescaped. Spans set meanwhile move to the text as written."""
-    written = {cell: cell.text for cell in cells if "\\u" in cell.text and not (cell.known or cell.spans)}
+    written = {
+        cell: cell.text for cell in cells if "\\u" in cell.text and not (cell.known or cell.spans)
+    }
     for cell in written:
         cell.text = unescaped(cell.text)
     yield

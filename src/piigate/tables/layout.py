@@ -172,7 +172,9 @@ class Layout:
         return tuple(
             place
             for place in self._numeric
-            if place in cells and not has_digit(cells[place].text) and not is_blank(cells[place].text)
+            if place in cells
+            and not has_digit(cells[place].text)
+            and not is_blank(cells[place].text)
         )
 
     def _is_odd(self, row: GridRow) -> bool:

@@ -92,7 +92,9 @@ def read_hidden(cells: Sequence[tuple[Cell, Field]]) -> None:
     for cell, field in cells:
         text, label = cell.text, field.decision.action
         is_plain = _ordinary(classes[text]) + classes[text][TEXT] > 0.9
-        others_are_plain = sum(field.looks_like.get(name, 0) for name in (KEEP, CAPTION, TEXT)) > 0.6
+        others_are_plain = (
+            sum(field.looks_like.get(name, 0) for name in (KEEP, CAPTION, TEXT)) > 0.6
+        )
         if not is_plain or len(text) == 1 or (others_are_plain and not field.is_long(text)):
             cell.spans = field.whole(text)
             cell.search = Search.MENTIONS if "\n" in text or "\r" in text else Search.NOTHING

@@ -22,7 +22,7 @@ from piigate.tables.network import Network
 VERSION = 1
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 _REMEMBERED = 20_000  # texts whose encodings are kept
-_AT_ONCE = 2_000  # texts encoded together
+_AT_ONCE = 200  # texts encoded together
 
 Floats = NDArray[np.float32]
 

@@ -47,7 +47,9 @@ class Network:
         own = self.take(texts, cells["text"])
         state = self._layer("cell", self.join([own, cells["position"]]))
         for layer in range(LAYOUT_LAYERS):
-            near = self.take(state, cells["near"].reshape(-1)).reshape(len(state), -1, state.shape[1])
+            near = self.take(state, cells["near"].reshape(-1)).reshape(
+                len(state), -1, state.shape[1]
+            )
             near = (near * cells["has_near"][:, :, None]).reshape(len(state), -1)
             lines = [self.take(self.mean(state, cells[n]), cells[n]) for n in ("row", "column")]
             state = state + self._layer(f"layout{layer}", self.join([state, near, *lines]))
