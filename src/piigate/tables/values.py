@@ -33,7 +33,7 @@ _AFTER = {
     "ORGANIZATION": f"(?:{_HONORIFIC})?",
     "DATE": f"生?(?:{_WEEKDAY})?(?:{_TIME})?",
 }
-_BEFORE = {"PERSON": r"(?:[故亡]\s*|(?:[夫妻父母兄姉弟妹孫]|[長次二三][男女])[\s:：]+)?"}
+_BEFORE = {"PERSON": r"(?:[故亡]\s*|(?:[夫妻父母兄姉弟妹]|[長次二三][男女])[\s:：]+)?"}
 _CORES = {
     label: re.compile(rf"\s*+{_BEFORE.get(label, '')}(.+?){after}\s*", re.DOTALL)
     for label, after in _AFTER.items()
