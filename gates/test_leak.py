@@ -3,6 +3,11 @@
 import pytest
 
 
+@pytest.mark.leak("exposed documents")
+def test_exposed_documents(case):
+    assert case.candidate.exposed_documents <= case.bound
+
+
 @pytest.mark.leak("rate")
 def test_leak_rate(case):
     assert case.candidate.leak_rate <= case.bound

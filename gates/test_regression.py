@@ -28,6 +28,11 @@ def test_leak_rate_is_no_worse(case):
     assert case.candidate.leak_rate <= case.baseline.leak_rate + case.budget
 
 
+@pytest.mark.regression("exposed documents")
+def test_exposed_documents_are_no_more(case):
+    assert case.candidate.exposed_documents <= case.baseline.exposed_documents + case.budget
+
+
 @pytest.mark.regression("exposed characters")
 def test_exposed_characters_are_no_more(case):
     assert case.candidate.exposed_characters <= case.baseline.exposed_characters + case.budget

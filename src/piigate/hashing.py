@@ -10,7 +10,12 @@ BLOCK = 1 << 20
 
 def hash_value(value: object) -> str:
     """SHA-256 of a JSON value."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return hash_text(json.dumps(value, sort_keys=True))
+
+
+def hash_text(text: str) -> str:
+    """What `hash_file` gives for a file that holds this text."""
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def hash_file(path: Path) -> str:

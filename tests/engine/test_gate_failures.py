@@ -53,6 +53,8 @@ def test_half_of_each_phone_number(bench, workers):
     assert "test_recall[next-gold-PHONE]" in run.passed  # 7 of 13 characters still match
     assert run.failed_gates == {
         "test_character_recall",
+        "test_exposed_documents",
+        "test_exposed_documents_are_no_more",
         "test_exposed_characters_are_no_more",
         "test_no_direct_identifier_is_lost",
         REVIEW,

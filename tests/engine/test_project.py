@@ -129,7 +129,7 @@ def test_a_bad_set_writes_nothing(bench, tmp_path, records, options, cause):
     [
         ("fixtures/manifest.toml", "version = 1", "version = 2"),
         ("fixtures/predictions/first/gold.txt", '"version": 1', '"version": 2'),
-        ("reports/ledger.jsonl", '"version":1', '"version":2'),
+        ("reports/ledger.jsonl", '"version":2', '"version":3'),
     ],
 )
 def test_newer_formats_are_refused(bench, path, old, new):

@@ -28,10 +28,9 @@ def test_a_better_candidate_is_promoted_once_reviewed(bench, workers):
     assert snapshot == bench.run("diff", "first", "next")
     bench.run("promote", "next")
     assert champion(bench) == "next"
-    assert len(list((bench.root / "detectors" / "champions" / "main").iterdir())) == 1
     run = bench.gates(*workers)
     assert not run.failed
-    assert "next replaced first" in run.output
+    assert "next@1 replaced first@1" in run.output
     assert other.read_text() == "kept"
 
 
@@ -64,7 +63,7 @@ def test_gate_files_cannot_shrink_the_run(bench, mark):
     if mark:
         edit(gate, "def test_no_direct", f"@pytest.mark.{mark}\ndef test_no_direct")
     else:
-        gate.unlink()
+        edit(gate, '@pytest.mark.regression("lost")\ndef test_', "def not_")
         (bench.root / "gates" / "test_snapshot.py").unlink()
     bench.run("amend", "--reason", "a test")
     output = bench.run("promote", "next", status=1)
@@ -111,8 +110,8 @@ def test_additions_bind_the_next_candidate_but_not_the_champion(bench):
 
 
 def test_a_changed_champion_is_not_its_own_baseline_on_new_documents(bench):
-    bench.add("more", [record("new", f"{{PERSON:{NAMES[9]}}}")])
     bench.detector("first", misses=[1])
+    bench.add("more", [record("new", f"{{PERSON:{NAMES[9]}}}")])
     assert "With first as it was when promoted" in bench.run("promote", "first", status=1)
 
 
@@ -201,7 +200,8 @@ def test_absent_external_sets(bench, tmp_path, monkeypatch):
 
     shutil.rmtree(bench.root / ".piigate")
     assert not bench.gates().failed
-    assert len(bench.gates("--live").failed) == 1
+    assert "no set can judge first" in bench.gates("--live", "-m", "floor").output
+    assert len(bench.gates("--live", "-m", "data").failed) == 1
     assert "no set can judge next" in bench.gates("--candidate", "next", "-m", "direct").output
 
 

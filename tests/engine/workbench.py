@@ -142,6 +142,30 @@ class Bench:
         assert run.status == bool(run.failed), run.output
         return run
 
+    def review(self, name):
+        run = self.gates("-m", "snapshot", "--candidate", name, "--snapshot-update")
+        assert not run.failed, run.output
+
+    def promote(self, name):
+        self.review(name)
+        return self.run("promote", name)
+
+    def git(self, *args, check=True):
+        """Without the machine's own settings."""
+        who = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        isolated = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        done = subprocess.run(
+            ["git", *who, *args], cwd=self.root, env=isolated, capture_output=True, text=True
+        )
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    def commit(self):
+        if not (self.root / ".git").exists():
+            self.git("init", "-q", "-b", "main")
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", "work")
+
     @property
     def ledger(self):
         lines = (self.root / "reports" / "ledger.jsonl").read_bytes().splitlines()
@@ -150,5 +174,5 @@ class Bench:
     def files(self, folder="."):
         """The contents of what git would track."""
         files = (f for f in (self.root / folder).rglob("*") if f.is_file())
-        untracked = {".piigate", "__pycache__"}
+        untracked = {".piigate", "__pycache__", ".hypothesis", ".git"}
         return {f: f.read_bytes() for f in files if not untracked & set(f.parts)}

@@ -11,7 +11,7 @@ from workbench import NAMES, Bench, gold_records, piigate, record, write_jsonl
 
 from piigate import files
 from piigate.gating import promotion
-from piigate.project import Project, ledger, predictors
+from piigate.project import Project, champions, events
 from piigate.training import candidates
 
 
@@ -63,12 +63,12 @@ def test_predict(bench, stopped):
 
 @pytest.fixture
 def still_clock(monkeypatch):
-    class Still(ledger.datetime):
+    class Still(events.datetime):
         @classmethod
         def now(cls, zone):
             return cls(2030, 1, 1, tzinfo=zone)
 
-    monkeypatch.setattr(ledger, "datetime", Still)
+    monkeypatch.setattr(events, "datetime", Still)
 
 
 def test_add(bench, stopped, tmp_path, still_clock):
@@ -100,7 +100,7 @@ def test_promote(bench, stopped, monkeypatch):
     real("next", "--funnel", *promotion.FUNNEL)  # the gates run once, in a process of their own
     monkeypatch.setattr(promotion, "run_gates", lambda _, *args: real(*args))
     for copy in stopped(bench.root, command("promote", "next")):
-        [champion] = predictors.champions(Project(copy)).values()
+        [champion] = champions.current(Project(copy)).values()
         assert champion.name in ("second", "next")
         assert Bench(copy).run("diff", champion.name, "next") == "No span changes.\n"
         if champion.name == "second":

@@ -5,13 +5,17 @@ names (default: .piigate/external, which git ignores), and no output quotes it.
 """
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
 from piigate import progress
 from piigate.cli import options
+from piigate.errors import InputError
 from piigate.gold.reading import is_review
-from piigate.project import Project
+from piigate.project import GoldSet, Project, champions, predictors
+from piigate.project.cached import Cached
+from piigate.project.champions import Champion
 from piigate.project.manifest import Partition, Role
 from piigate.project.registry import Added, add_set
 from piigate.wording import counted
@@ -24,7 +28,7 @@ SETTINGS = (
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, help="JSON Lines, inline markup (.txt), a folder of them, or a review")
+    add("file", type=Path, help="a file in any gold format, or a folder")
     add("--name", required=True, metavar="SET")
     add("--partition", choices=get_args(Partition), help="default: regression")
     add("--role", choices=get_args(Role), help="default: gold")
@@ -50,9 +54,22 @@ def run(args: argparse.Namespace) -> None:
     report(args.file, added)
     if added.needs_amendment:
         print("This changes the terms. The gates fail until you run: piigate amend --reason TEXT")
-    for champion in project.ledger.champions.values() if added.gold.entry.stage else ():
-        name = champion.detector
-        print(f"Before you change the champion {name}, run: piigate predict {name}")
+    project = Project(project.root)
+    for line, champion in champions.current(project).items():
+        if project.set(args.name) in project.judging(line):
+            _predict_additions(champion, project.set(args.name))
+
+
+def _predict_additions(champion: Champion, gold: GoldSet) -> None:
+    """At once, if that is quick: after an edit of the detector it would be too late."""
+    with suppress(InputError):  # the command below will say what is wrong
+        now = predictors.load(champion.project, champion.name)
+        if isinstance(now, Cached) and not now.detector.heavy:
+            champion.fill(gold, progress.bar)
+        if not champion.lacks(gold):
+            return
+    name = champion.name
+    print(f"Before you change the champion {name}, run: piigate predict {name}")
 
 
 def report(file: Path, added: Added) -> None:

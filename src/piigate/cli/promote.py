@@ -4,7 +4,7 @@ import argparse
 
 from piigate.gating.promotion import promote
 from piigate.project import Project
-from piigate.project.ledger import Promotion
+from piigate.project.events import Promotion
 from piigate.project.manifest import Stage
 
 
@@ -13,13 +13,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    decision = promote(Project.find().root, args.name)
+    root = Project.find().root
+    decision = promote(root, args.name)
     record = decision.record
     print(decision.summary, end="\n\n")
     if isinstance(record, Promotion):
-        print(
-            f"{args.name} is now the champion of line {record.line}: {record.gates} gates passed."
-        )
+        version = Project(root).ledger.version_name(record)
+        print(f"{version} is now the champion of line {record.line}: {record.gates} gates passed.")
         return 0
     more = f" (and {len(record.reasons) - 1} more in the ledger)" if record.reasons[1:] else ""
     print(f"{args.name} is refused at stage {Stage(record.stage)}: {record.reasons[0]}{more}")

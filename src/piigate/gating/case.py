@@ -9,6 +9,7 @@ from piigate.gating.figures import Figure
 from piigate.gating.measures import Measures
 from piigate.project.manifest import Stage
 from piigate.project.predictors import Predictor
+from piigate.scoring import Scores
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -64,22 +65,23 @@ class Scored(Case):
 
     @property
     def candidate(self) -> Measures:
-        return self._measures(self.result.comparison.candidate)
+        candidate = self.result.comparison.candidate
+        return self._measures(candidate, self.result.scores(candidate))
 
     @property
     def baseline(self) -> Measures:
+        """With the waived documents set aside."""
         assert self.result.comparison.baseline is not None
-        return self._measures(self.result.comparison.baseline)
+        return self._measures(self.result.comparison.baseline, self.result.baseline_scores)
 
-    def _measures(self, predictor: Predictor) -> Measures:
+    def _measures(self, predictor: Predictor, scores: Scores) -> Measures:
         result = self.result
-        scores = result.scores(predictor)
         return Measures(
             f"{predictor.name} on {result.gold.name}",
             f"{self.scope} ({self.domain})" if self.domain else self.scope,
             scores.domains[self.domain] if self.domain else scores,
             self.labels,
-            result.comparison.project.criteria,
+            result.comparison.criteria,
             result.show_text,
             self.lower_bound,
         )

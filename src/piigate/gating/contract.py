@@ -1,6 +1,7 @@
 """The cases of the `contract` family: what the live detector must do."""
 
 import json
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
@@ -18,8 +19,8 @@ from piigate.gating.case import Check
 from piigate.gating.comparison import Comparison
 from piigate.gating.contract_noise import Found
 from piigate.gating.figures import Figure, describe_span, faults
+from piigate.project.cached import Cached
 from piigate.project.manifest import Stage
-from piigate.project.predictors import Cached
 from piigate.spans import Document
 
 REORDERED = 24  # documents rerun in reverse
@@ -96,9 +97,11 @@ class Probes:
     def __init__(self, comparison: Comparison, live: Cached) -> None:
         self.project = comparison.project
         self.live = live
-        limits = self.project.criteria.contract
+        limits = comparison.criteria.contract
         self.tolerance = limits.tolerance
         budget = limits.heavy_characters if live.detector.heavy else limits.characters
+        if comparison.live and not (live.detector.heavy or comparison.refresh):
+            budget = sys.maxsize  # in CI, whatever can be rerun in full is
         self.turn = contract_sample.current_turn(self.project, live.name)
         self.places, self.coverage = contract_sample.draw(comparison, budget, self.turn)
         self.documents = [result.gold.documents[row] for result, row in self.places]

@@ -30,7 +30,7 @@ def draw(comparison: Comparison, budget: int, turn: int) -> LiveSample:
     others: list[Place] = []
     for result in comparison.at_hand():
         pool = compared if result.gold.entry.stage in COMPARED else others
-        pool += [(result, row) for row in result.rows]
+        pool += [(result, row) for row in result.predicted_rows]
     compared_size, others_size = _characters(compared), _characters(others)
     for_others = min(others_size, max(budget - compared_size, int(budget * OTHERS_SHARE)))
     first = _part(compared, compared_size, budget - for_others, turn)

@@ -6,12 +6,14 @@ from itertools import combinations
 from pathlib import Path
 
 from piigate.errors import InputError
+from piigate.files import read_text
 from piigate.gating.case import Check
 from piigate.gating.figures import Figure, faults
 from piigate.gating.separation import Features
+from piigate.gating.standing import check_labels
 from piigate.project import GoldSet, Project, terms
+from piigate.project.champions import PENDING, line_baseline
 from piigate.project.manifest import SCORED, Stage
-from piigate.project.predictors import PENDING, line_baseline
 
 Cases = Iterator[Check]
 APART = "Take it out of the set that is trained on or generated, and run piigate add again."
@@ -28,6 +30,8 @@ class DataCases:
 
     def terms(self) -> Cases:
         yield _check("ledger", self._unrecorded)
+        if missing := self._ungated():
+            yield _check("gates", lambda: faults("gates/", "criteria without a gate", missing))
 
     def labels(self) -> Cases:
         yield _check("criteria", self._unheld)
@@ -72,6 +76,18 @@ class DataCases:
         advice = "Undo them, or record them with: piigate amend --reason TEXT"
         return faults("the ledger", "unrecorded changes of terms", changes, advice)
 
+    def _ungated(self) -> list[str]:
+        """Gate files from before a key of the criteria existed would ignore it."""
+        criteria = [self.project.criteria.of_line(line) for line in self.project.criteria.lines]
+        code = "".join(map(read_text, self.project.gates.rglob("*.py"))).replace("'", '"')
+        return [
+            f'[{family}] exposed_documents needs a test marked {family}("exposed documents"). '
+            f"Copy gates/test_{family}.py from a new project, and run piigate amend."
+            for family in ("leak", "regression")
+            if any(getattr(own, family).exposed_documents is not None for own in criteria)
+            and f'{family}("exposed documents")' not in code
+        ]
+
     def _unheld(self) -> Figure:
         entries = [gold.entry for gold in self.project.sets.values() if gold.entry.stage in SCORED]
         labels = [x for x in self.project.scheme.all if not any(x in e.spans for e in entries)]
@@ -82,9 +98,10 @@ class DataCases:
         return faults("the criteria", "labels that no judging set holds", labels, advice)
 
     def _baseline(self, line: str) -> Figure:
-        line_baseline(self.project, line)
+        self.project.ledger.check_unforked(line)
+        check_labels(self.project, line, line_baseline(self.project, line))
         unknown = []
-        if line not in self.project.ledger.champions:
+        if not self.project.ledger.succession(line).steps:
             folders = filter(Path.is_dir, (self.project.champions / line).glob("*"))
             unknown = [folder.name for folder in folders if not (folder / PENDING).exists()]
         advice = "Restore the ledger with: git restore reports/ledger.jsonl"

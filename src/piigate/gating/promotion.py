@@ -1,6 +1,5 @@
 """Promotion: run the whole funnel, then record a new champion or a refusal."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +11,12 @@ from piigate.gating.comparison import Comparison
 from piigate.gating.listing import changes_on
 from piigate.gating.runner import not_run, reason, run_fault, run_gates
 from piigate.gating.suite import Suite
-from piigate.hashing import hash_value
-from piigate.project import Project, predictors, terms
-from piigate.project.cache import cache_text
+from piigate.hashing import hash_file, hash_value
+from piigate.progress import silent
+from piigate.project import Project, champions, predictors, terms
+from piigate.project.cached import Cached
 from piigate.project.criteria import NO_BASELINE
-from piigate.project.ledger import Promotion, Refusal
+from piigate.project.events import Promotion, Refusal, new_id
 from piigate.project.manifest import COMPARED
 from piigate.scoring.changes import count_kinds
 
@@ -69,16 +69,12 @@ def _funnel(
             faults = [run_fault("the detector or the terms changed during the run"), *faults]
 
         champion = project.ledger.champions.get(line)
-        starting = project.criteria.lines[line].baseline
+        baseline = champion.detector if champion else project.criteria.lines[line].baseline
         attempt: dict[str, Any] = {
             "line": line,
             "detector": name,
             "fingerprint": judged_on[0],
-            "baseline": champion.detector
-            if champion
-            else None
-            if starting == NO_BASELINE
-            else starting,
+            "baseline": None if baseline == NO_BASELINE else baseline,
             "criteria": hash_value(msgspec.to_builtins(project.criteria))[:16],
             "labels": hash_value(project.scheme.named)[:16],
             "sets": {o.set: project.sets[o.set].entry.sha256[:16] for o in outcomes if o.set},
@@ -101,20 +97,23 @@ def _state(project: Project, name: str) -> tuple[str, dict[str, Any]]:
 
 def _install(comparison: Comparison, attempt: dict[str, Any], gates: int) -> Promotion:
     project, candidate = comparison.project, comparison.candidate
-    files = {}
     for result in comparison.results:
-        candidate.fill(result.gold)  # a set on which no gate applied to it binds its successors
-        found = candidate.predictions(result.gold, result.rows)
-        predictions = dict(zip(result.gold.keys, found, strict=True))
-        files[result.gold.name] = cache_text(candidate.fingerprint, predictions)
+        # A set on which no gate applied to it binds its successors.
+        if result.gold.name not in attempt["sets"] and isinstance(candidate, Cached):
+            candidate.confirm(result.gold, silent, comparison.criteria.contract.tolerance)
+    files = champions.frozen_files(candidate, [result.gold for result in comparison.results])
     compared = comparison.at_hand(COMPARED) if comparison.baseline else ()
     record = Promotion(
         **attempt,
         emits=candidate.labels,
         gates=gates,
-        live=isinstance(candidate, predictors.Cached),
-        frozen={name: hashlib.sha256(t.encode()).hexdigest()[:16] for name, t in files.items()},
+        live=isinstance(candidate, Cached),
+        frozen=champions.frozen_hashes(files),
         span_changes=count_kinds([change for result in compared for change in changes_on(result)]),
+        id=new_id(),
+        follows=project.ledger.succession(attempt["line"]).tips,
+        waivers=tuple(waiver.id for waiver in comparison.waivers),
+        file=hash_file(candidate.detector.path)[:16] if isinstance(candidate, Cached) else None,
     )
-    predictors.Champion(project, record).install(files)
+    champions.Champion(project, record).install(files, record)
     return record

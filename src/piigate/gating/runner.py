@@ -31,7 +31,9 @@ def run_gates(
     with tempfile.TemporaryDirectory(prefix="piigate-") as folder:
         path = Path(folder) / "outcomes.json"
         (empty := path.with_name("pytest.ini")).touch()
-        places = ["-c", str(empty), f"--rootdir={root}", f"--confcutdir={root}", f"{mode}={path}"]
+        # With a pytest.ini in gates/, a conftest.py above it is the repository's own.
+        top = root / "gates" if (root / "gates" / "pytest.ini").is_file() else root
+        places = ["-c", str(empty), f"--rootdir={root}", f"--confcutdir={top}", f"{mode}={path}"]
         run = subprocess.run(
             [sys.executable, "-P", "-m", "pytest", "gates", *PYTEST, *places, *options, *candidate],
             cwd=root,

@@ -14,8 +14,7 @@ FIXED = (Stage.REGRESSION,)
 
 def floors(result: SetComparison) -> dict[str, Floor]:
     """The floor of each label or group that the set annotates. Other domains have no defaults."""
-    project = result.comparison.project
-    scheme, floor = project.scheme, project.criteria.floor
+    scheme, floor = result.comparison.project.scheme, result.comparison.criteria.floor
     found = {}
     if result.gold.entry.stage != Stage.OTHER_DOMAINS:
         found = dict.fromkeys(["direct", *scheme.direct], floor.direct)
@@ -33,7 +32,7 @@ def precision(result: SetComparison) -> Cases:
 
 
 def character_recall(result: SetComparison) -> Cases:
-    return _direct(result, bound=result.comparison.project.criteria.floor.character_recall)
+    return _direct(result, bound=result.comparison.criteria.floor.character_recall)
 
 
 def misses(result: SetComparison) -> Cases:
@@ -49,37 +48,46 @@ def lost(result: SetComparison) -> Cases:
 
 
 def leak_rate_change(result: SetComparison) -> Cases:
-    return _against_baseline(result, result.comparison.project.criteria.regression.leak_rate)
+    return _against_baseline(result, result.comparison.criteria.regression.leak_rate)
+
+
+def exposed_documents_change(result: SetComparison) -> Cases:
+    if (budget := result.comparison.criteria.regression.exposed_documents) is not None:
+        yield from _against_baseline(result, budget)
 
 
 def exposed_change(result: SetComparison) -> Cases:
-    return _against_baseline(
-        result, result.comparison.project.criteria.regression.exposed_characters
-    )
+    return _against_baseline(result, result.comparison.criteria.regression.exposed_characters)
 
 
 def over_redaction_change(result: SetComparison) -> Cases:
-    if labels := _shared_labels(result):
-        budget = result.comparison.project.criteria.regression.over_redaction
+    if labels := result.shared_labels:
+        budget = result.comparison.criteria.regression.over_redaction
         yield _case(result, "all", labels, budget=budget)
 
 
 def leak_rate(result: SetComparison) -> Cases:
-    return _direct(result, bound=result.comparison.project.criteria.leak.rate)
+    return _direct(result, bound=result.comparison.criteria.leak.rate)
+
+
+def exposed_documents(result: SetComparison) -> Cases:
+    if (bound := result.comparison.criteria.leak.exposed_documents) is not None:
+        yield from _direct(result, bound=bound)
 
 
 def over_redaction(result: SetComparison) -> Cases:
-    yield _case(result, "all", bound=result.comparison.project.criteria.leak.over_redaction)
+    if result.labels:
+        yield _case(result, "all", bound=result.comparison.criteria.leak.over_redaction)
 
 
 def work_saved(result: SetComparison) -> Cases:
-    workflow = result.comparison.project.criteria.workflow
+    workflow = result.comparison.criteria.workflow
     if result.gold.name in workflow.sets:
         yield _case(result, "direct", bound=workflow.work_saved)
 
 
 def residual_miss_rate(result: SetComparison) -> Cases:
-    workflow = result.comparison.project.criteria.workflow
+    workflow = result.comparison.criteria.workflow
     if result.gold.name in workflow.sets:
         yield _case(result, "direct", bound=workflow.residual_miss_rate)
 
@@ -89,7 +97,7 @@ def targets(result: SetComparison) -> Cases:
 
 
 def negative_rate(result: SetComparison) -> Cases:
-    negatives = result.comparison.project.criteria.negatives
+    negatives = result.comparison.criteria.negatives
     if _labels(result, "direct"):
         yield _case(result, "direct", bound=negatives.sets.get(result.gold.name, negatives.per_10k))
 
@@ -106,9 +114,11 @@ GATES: dict[tuple[str, str], tuple[Sequence[Stage], Callable[[SetComparison], Ca
     ("regression", "fn"): (COMPARED, misses),
     ("regression", "lost"): (COMPARED, lost),
     ("regression", "leak rate"): (COMPARED, leak_rate_change),
+    ("regression", "exposed documents"): (COMPARED, exposed_documents_change),
     ("regression", "exposed characters"): (COMPARED, exposed_change),
     ("regression", "over-redaction"): (COMPARED, over_redaction_change),
     ("leak", "rate"): (FIXED, leak_rate),
+    ("leak", "exposed documents"): (FIXED, exposed_documents),
     ("leak", "over-redaction"): (FIXED, over_redaction),
     ("workflow", "work saved"): (FIXED, work_saved),
     ("workflow", "residual miss rate"): (FIXED, residual_miss_rate),
@@ -126,8 +136,8 @@ def _floor_cases(result: SetComparison, bound: Callable[[Floor], float]) -> Case
 
 
 def _label_cases(result: SetComparison, budget: Callable[[Budget], int]) -> Cases:
-    budgets = result.comparison.project.criteria.regression.budgets
-    for label in _shared_labels(result):
+    budgets = result.comparison.criteria.regression.budgets
+    for label in result.shared_labels:
         yield _case(result, label, budget=budget(budgets.get(label, Budget())))
 
 
@@ -141,16 +151,8 @@ def _against_baseline(result: SetComparison, budget: float) -> Cases:
         yield from _direct(result, budget=budget)
 
 
-def _shared_labels(result: SetComparison) -> tuple[str, ...]:
-    """A label that the baseline cannot emit is held to the floors only."""
-    baseline = result.comparison.baseline
-    return tuple(label for label in result.gold.labels if baseline and label in baseline.labels)
-
-
 def _labels(result: SetComparison, scope: str) -> tuple[str, ...]:
-    return tuple(
-        x for x in result.comparison.project.scheme.select(scope) if x in result.gold.labels
-    )
+    return tuple(x for x in result.comparison.project.scheme.select(scope) if x in result.labels)
 
 
 def _case(

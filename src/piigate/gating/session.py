@@ -21,6 +21,7 @@ from piigate.errors import InputError
 from piigate.files import write_text
 from piigate.gating.case import Case, Scored
 from piigate.gating.figures import Figure
+from piigate.gating.listing import some
 from piigate.gating.outcomes import GateOutcome
 from piigate.gating.runner import run_fault
 from piigate.gating.snapshot import SpanChanges
@@ -127,6 +128,8 @@ class GateSession:
             if isinstance(error, AbsentError):
                 raise pytest.skip.Exception(f"not checked: {error}") from None
             message = COLOUR.sub("", str(error)).removeprefix("assert ") or f"{case.id} failed"
+            if isinstance(error, AssertionError) and item.get_closest_marker("regression"):
+                message += _waived(case)
             raise pytest.fail.Exception(message, pytrace=False) from None
 
     @pytest.hookimpl(tryfirst=True)
@@ -233,3 +236,8 @@ class GateSession:
 def _case(item: pytest.Item) -> Case | None:
     case = item.callspec.params.get("case") if hasattr(item, "callspec") else None
     return case if isinstance(case, Case) else None
+
+
+def _waived(case: Case) -> str:
+    waived = case.result.waived if isinstance(case, Scored) else []
+    return f"\n  Not counted, as waived: {some(waived)}" if waived else ""

@@ -26,11 +26,14 @@ class Review(Case):
     def path(self) -> Path:
         return self.comparison.project.snapshots / f"{pair_name(self.comparison)}.txt"
 
+    @property
+    def accepted(self) -> str:
+        return self.path.read_text(encoding="utf-8") if self.path.exists() else ""
+
     @cached_property
     def changes(self) -> str:
         """Empty if the two detectors agree."""
-        reviewed = self.path.read_text(encoding="utf-8") if self.path.exists() else ""
-        return reviewable(self.comparison, reviewed)
+        return reviewable(self.comparison, self.accepted)
 
     @property
     def how_to_accept(self) -> str:

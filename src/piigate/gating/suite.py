@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from piigate.errors import InputError
-from piigate.gating import scored
+from piigate.gating import scored, standing
 from piigate.gating.case import Case, Unjudgeable
 from piigate.gating.comparison import Comparison
 from piigate.gating.contract import Contract
@@ -14,8 +14,11 @@ from piigate.gating.data import DataCases
 from piigate.gating.listing import pair_name
 from piigate.gating.snapshot import Review
 from piigate.progress import Progress
-from piigate.project import GoldSet, Project, predictors
+from piigate.project import GoldSet, Project, champions, predictors
+from piigate.project.cached import Cached
+from piigate.project.champions import Champion
 from piigate.project.manifest import SCORED, Stage
+from piigate.project.predictors import Predictor
 
 Gate = tuple[str, str]  # a family's marker and its argument, as in floor("recall")
 
@@ -30,6 +33,10 @@ FAMILIES = {
     "snapshot": "the span changes have been reviewed",
 }
 DATA_GATES = ("manifest", "terms", "labels", "baselines", "texts", "generated")
+NO_CHAMPION = (
+    "no detector was judged, as no line has a champion. Run: piigate promote NAME, or add "
+    "--candidate NAME"
+)
 CONTRACT_GATES = {
     "offsets": ["offsets"],
     "batches": ["batches"],
@@ -76,40 +83,53 @@ class Suite:
     @cached_property
     def _entrants(self) -> tuple[list[Comparison], list[Unjudgeable]]:
         """The trials, and the detectors for which there can be none."""
-        champions = [(c.name, c) for c in predictors.champions(self.project).values()]
-        entrants = [(self.candidate, None)] if self.candidate else champions
+        promoted = [(c.name, c) for c in champions.current(self.project).values()]
+        entrants = [(self.candidate, None)] if self.candidate else promoted
         if self.baseline and not entrants:
             raise InputError("there is no champion to compare with --baseline; add --candidate")
+        if self.live and not entrants:
+            return [], [Unjudgeable(id="champions", stage=Stage.DATA, problem=NO_CHAMPION)]
         trials, problems = [], []
-        for name, standing in entrants:
+        for name, champion in entrants:
             try:
-                trials.append(self._comparison(name, standing))
+                trials.append(self.compare(name, champion))
             except InputError as error:
                 problems.append(Unjudgeable(id=name, stage=Stage.DATA, problem=str(error)))
         return trials, problems
 
     def runs_live(self, comparison: Comparison) -> bool:
         predictor = comparison.candidate
-        return isinstance(predictor, predictors.Cached) and (
-            self.live or not predictor.detector.heavy
-        )
+        return isinstance(predictor, Cached) and (self.live or not predictor.detector.heavy)
 
-    def _comparison(self, name: str, standing: predictors.Champion | None) -> Comparison:
+    def compare(self, name: str, champion: Champion | None = None) -> Comparison:
+        """A detector against its baseline. With `champion`, it may be that one still."""
         project = self.project
         candidate = predictors.load(project, name)
-        line = standing.record.line if standing else project.criteria.line_of(name)
+        line = champion.record.line if champion else project.criteria.line_of(name)
+        project.ledger.check_unforked(line)
         if self.baseline:
-            baseline: predictors.Predictor | None = predictors.named_baseline(
-                project, self.baseline
-            )
+            baseline: Predictor | None = champions.named_baseline(project, self.baseline)
         else:
-            baseline = standing or predictors.line_baseline(project, line)
+            baseline = champion or champions.line_baseline(project, line)
+        standing.check_labels(project, line, baseline)
         comparison = Comparison(
-            project, line, candidate, baseline, standing, self.predict, self.show_text
+            project,
+            line,
+            candidate,
+            baseline,
+            predict=self.predict,
+            refresh=self.predict is not None,
+            live=self.live,
+            show_text=self.show_text,
         )
-        if not standing and not any(comparison.at_hand(SCORED)):
+        if champion and standing.is_still(champion, candidate, may_run=self.runs_live(comparison)):
+            comparison.standing = champion
+        elif champion:
+            standing.check_not_withdrawn(champion, candidate)
+        if (self.live or not champion) and not _is_bound(comparison):
             absent = [r.gold.whereabouts for r in comparison.results if r.gold.absent]
-            raise InputError(f"no set can judge {name}: {[*absent, 'run piigate add'][0]}")
+            other = f"run piigate promote {name}" if champion else "run piigate add"
+            raise InputError(f"no set can judge {name}: {[*absent, other][0]}")
         return comparison
 
     def _requires(self, gold: GoldSet) -> bool:
@@ -132,24 +152,26 @@ class Suite:
                     )
 
     @cached_property
-    def _contracts(self) -> list[Contract]:
+    def contracts(self) -> list[Contract]:
         return [
             Contract(comparison, comparison.candidate, self.shared)
             for comparison in self.trials
-            if isinstance(comparison.candidate, predictors.Cached) and self.runs_live(comparison)
+            if isinstance(comparison.candidate, Cached) and self.runs_live(comparison)
         ]
 
     def _contract(self, probes: list[str]) -> Iterator[Case]:
-        return (case for contract in self._contracts for case in contract.cases(*probes))
+        return (case for contract in self.contracts for case in contract.cases(*probes))
 
     def _reviews(self) -> Iterator[Case]:
+        return (self.review(comparison) for comparison in self.trials if comparison.baseline)
+
+    def review(self, comparison: Comparison) -> Review:
         given = {"candidate": self.candidate, "baseline": self.baseline}
         options = "".join(f" --{option} {name}" for option, name in given.items() if name)
-        for comparison in self.trials:
-            if comparison.baseline:
-                yield Review(
-                    id=pair_name(comparison),
-                    stage=Stage.SNAPSHOT,
-                    comparison=comparison,
-                    options=options,
-                )
+        name = pair_name(comparison)
+        return Review(id=name, stage=Stage.SNAPSHOT, comparison=comparison, options=options)
+
+
+def _is_bound(comparison: Comparison) -> bool:
+    """Whether any gold here judges the candidate. An edited set does, by failing its gates."""
+    return any(result.gold.mismatch or result.rows for result in comparison.at_hand(SCORED))

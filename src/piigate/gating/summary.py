@@ -7,19 +7,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from piigate.errors import InputError
-from piigate.gating import scored
 from piigate.gating.comparison import Comparison, SetComparison
-from piigate.gating.listing import tally
 from piigate.gating.measures import workflow_ceiling
+from piigate.gating.notes import comparison_notes, project_notes
 from piigate.gating.outcomes import GateOutcome
 from piigate.gating.snapshot import AWAITING_REVIEW
 from piigate.gating.suite import Suite
 from piigate.project.manifest import COMPARED, SCORED, Stage
-from piigate.project.predictors import Cached
 from piigate.scoring import Counts
 from piigate.scoring.counts import UNDEFINED, show
 from piigate.scoring.tables import table
-from piigate.wording import counted
 
 SETS_PER_TABLE = 3
 DETAILED, LISTED = 4, 12  # failures shown with their spans, and shown at all
@@ -30,13 +27,13 @@ def summarise(suite: Suite, outcomes: list[GateOutcome], *, ended: bool, failure
     blocks: list[str] = []
     notes: list[str] = []
     with suppress(InputError):  # what is wrong with the project has failed a gate already
-        notes += _project_notes(suite)
+        notes += project_notes(suite)
         for comparison in suite.trials:
             judged = {o.set for o in outcomes if o.detector == comparison.candidate.name}
             blocks += _tables(
                 comparison, [r for r in comparison.at_hand() if r.gold.name in judged]
             )
-            notes += _comparison_notes(suite, comparison)
+            notes += comparison_notes(suite, comparison, outcomes)
     if failures:
         blocks.append("\n".join(_failures(outcomes)))
     verdict = _verdict(outcomes) if ended else "No verdict: no gate ran, or the run was cut short."
@@ -71,14 +68,14 @@ def _tables(comparison: Comparison, results: list[SetComparison]) -> Iterator[st
 
 
 def _column(result: SetComparison) -> dict[str, str]:
-    comparison, criteria = result.comparison, result.comparison.project.criteria
+    comparison, criteria = result.comparison, result.comparison.criteria
     scheme, scores, before = comparison.project.scheme, result.scores(comparison.candidate), None
     if comparison.baseline and result.gold.entry.stage in COMPARED:
         with suppress(InputError):
             before = result.scores(comparison.baseline)
     column = {
         scope: _cell(scores.untyped(scope), before.untyped(scope) if before else None)
-        if set(scheme.select(scope)) & set(result.gold.labels)
+        if set(scheme.select(scope)) & set(result.labels)
         else ""
         for scope in (*scheme.all, "direct")
     }
@@ -88,6 +85,7 @@ def _column(result: SetComparison) -> dict[str, str]:
         saved = f"{show(work)} ({show(workflow_ceiling(scores, criteria))})"
     return column | {
         "direct recall, precision": f"{show(direct.recall)}, {show(direct.precision)}",
+        "exposed documents": show(scores.exposed_documents.value),
         "leak rate": show(scores.leak_rate.value),
         "exposed characters": show(scores.exposed_characters),
         "over-redaction": show(scores.over_redaction().value),
@@ -105,6 +103,7 @@ def _cell(now: Counts, before: Counts | None) -> str:
 def _failures(outcomes: list[GateOutcome]) -> Iterator[str]:
     """Each gate's first failure comes before any gate's second. Equal messages are merged."""
     failed = [outcome for outcome in outcomes if outcome.status == "failed"]
+    failed.sort(key=lambda outcome: outcome.gate != "regression lost")  # the gravest
     turns: dict[str, Iterator[int]] = defaultdict(itertools.count)
     failed.sort(key=lambda outcome: next(turns[outcome.gate]))
     messages = Counter(f"{o.case}: {o.message}" if o.gate == "own" else o.message for o in failed)
@@ -115,52 +114,6 @@ def _failures(outcomes: list[GateOutcome]) -> Iterator[str]:
             yield textwrap.indent(textwrap.dedent(details), "    ")
     if len(messages) > LISTED:
         yield f"and {len(messages) - LISTED} more; add --tb=short to see every failure in full"
-
-
-def _project_notes(suite: Suite) -> Iterator[str]:
-    project = suite.project
-    if absent := [name for name, gold in project.sets.items() if gold.absent]:
-        yield f"Not checked (external; set PIIGATE_EXTERNAL): {', '.join(absent)}."
-    for line in project.criteria.lines if not suite.candidate else ():
-        if line not in project.ledger.champions:
-            yield (
-                f"There is no champion on line {line}. Judge a detector with "
-                "`pytest gates --candidate NAME`, or run `piigate promote NAME`."
-            )
-
-
-def _comparison_notes(suite: Suite, comparison: Comparison) -> Iterator[str]:
-    name, record = (
-        comparison.candidate.name,
-        comparison.standing.record if comparison.standing else None,
-    )
-    if record and record.span_changes:
-        yield (
-            f"{name} replaced {record.baseline} on {record.time[:10]}: "
-            f"{tally(record.span_changes)} (gates/__snapshots__/{record.baseline}--{name}.txt)."
-        )
-    if record and record.fingerprint != comparison.candidate.fingerprint:
-        yield f"{name} or the labels changed since promotion; `piigate promote {name}` records it."
-    if not isinstance(comparison.candidate, Cached):
-        yield f"{name} is a predictions file, so it has no contract."
-    elif not suite.runs_live(comparison):
-        promoted = comparison.project.ledger.champions.get(comparison.line or "")
-        passed = "the ledger has no live run of this version"
-        if promoted and comparison.candidate.is_as_promoted(promoted):
-            passed = f"it passed the contract when promoted, on {promoted.time[:10]}"
-        yield f"{name} is heavy and was not rerun (use --live); {passed}."
-    baseline = comparison.baseline
-    if baseline and (new := [x for x in comparison.project.scheme.all if x not in baseline.labels]):
-        yield f"Floors only, as {baseline.name} cannot emit them: {', '.join(new)}."
-    for result in comparison.at_hand():
-        gold = result.gold
-        if added := len(gold.documents) - len(result.rows):
-            documents = counted(added, "document")
-            yield f"Added since {name}, to bind its successor: {documents} of {gold.name}."
-        if result.rows and gold.entry.stage in SCORED:
-            select = comparison.project.scheme.select
-            if unheld := [s for s in scored.floors(result) if not result.holds(select(s))]:
-                yield f"No floor on {gold.name}, which holds none, for: {', '.join(unheld)}."
 
 
 def _stages(outcomes: list[GateOutcome]) -> str:

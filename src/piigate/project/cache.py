@@ -11,8 +11,13 @@ from piigate.hashing import hash_value
 from piigate.spans import Span
 
 VERSION = 1
+MIXED = "mixed"  # in place of a fingerprint, for a file merged from two versions' caches
 
 Predictions = dict[str, Sequence[Span]]  # by text key
+
+
+class NotPredictedError(InputError):
+    """Predictions that are missing or stale, rather than damaged."""
 
 
 def read_cache(path: Path) -> tuple[str | None, Predictions]:
@@ -26,7 +31,11 @@ def read_cache(path: Path) -> tuple[str | None, Predictions]:
         check_version(header["version"], VERSION, path)
         if "sha256" in header and header["sha256"] != _seal(header["fingerprint"], lines):
             raise ValueError
-        rows = (line.split(" ") for line in lines)
+        # A merge keeps both sides' lines, and so both headers. Two versions' spans must not mix.
+        headers = [line for line in lines if line.startswith("{")]
+        if any(json.loads(other)["fingerprint"] != header["fingerprint"] for other in headers):
+            return MIXED, {}
+        rows = (line.split(" ") for line in lines if not line.startswith("{"))
         return header["fingerprint"], {key: [_span(s) for s in spans] for key, *spans in rows}
     except (ValueError, KeyError, TypeError):
         raise InputError(
@@ -36,7 +45,10 @@ def read_cache(path: Path) -> tuple[str | None, Predictions]:
 
 
 def write_cache(path: Path, fingerprint: str, predictions: Mapping[str, Sequence[Span]]) -> None:
-    write_text(path, cache_text(fingerprint, predictions))
+    """The header names the documents, so that git cannot merge in another version's unseen."""
+    documents = hash_value(list(predictions))[:8]
+    header = json.dumps({"version": VERSION, "fingerprint": fingerprint, "documents": documents})
+    write_text(path, f"{header}\n{_lines(predictions.items())}")
 
 
 def cache_text(fingerprint: str, predictions: Mapping[str, Sequence[Span]]) -> str:

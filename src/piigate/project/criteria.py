@@ -2,7 +2,9 @@
 
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from msgspec import field
 
 from piigate.errors import InputError
@@ -12,6 +14,10 @@ from piigate.scoring import Costs
 
 VERSION = 1
 NO_BASELINE = "none"
+LINE_TABLES = ("floor", "regression", "leak", "workflow", "negatives", "contract")
+
+# A key that was added after a project may have been stored defaults to None. That is no term, so
+# the project needs no amendment, and it sets no gate, so the project's champions still pass.
 
 
 class Labels(StrictStruct, frozen=True):
@@ -27,9 +33,23 @@ class Labels(StrictStruct, frozen=True):
 class Line(StrictStruct, frozen=True):
     baseline: Name
     detectors: tuple[str, ...] = ()  # name patterns; a line with none takes all other detectors
+    sets: tuple[str, ...] | None = None  # name patterns of the sets that bind it, if not all
+    skip_sets: tuple[str, ...] | None = None  # and of those that do not
+    labels: tuple[str, ...] | None = None  # the labels or groups that it is judged on, if not all
+    # Keys that replace those of the project's tables of the same names:
+    floor: dict[str, Any] | None = None
+    regression: dict[str, Any] | None = None
+    leak: dict[str, Any] | None = None
+    workflow: dict[str, Any] | None = None
+    negatives: dict[str, Any] | None = None
+    contract: dict[str, Any] | None = None
 
     def claims(self, detector: str) -> bool:
-        return any(fnmatchcase(detector, pattern) for pattern in self.detectors)
+        return _matches(detector, self.detectors)
+
+    def is_bound_by(self, name: str) -> bool:
+        named = self.sets is None or _matches(name, self.sets)
+        return named and not _matches(name, self.skip_sets or ())
 
 
 class Floor(
@@ -56,12 +76,14 @@ class Budget(StrictStruct, frozen=True):
 class Regression(StrictStruct, frozen=True):
     budgets: dict[str, Budget] = field(default_factory=dict)
     leak_rate: Share = 0.0
+    exposed_documents: Share | None = None
     exposed_characters: Count = 0
     over_redaction: Share = 0.0
 
 
 class Leak(StrictStruct, frozen=True):
     rate: Share = 0.25
+    exposed_documents: Share | None = None
     over_redaction: Share = 0.07
 
 
@@ -101,6 +123,23 @@ class Criteria(StrictStruct, frozen=True):
     negatives: Negatives = field(default_factory=Negatives)
     contract: Contract = field(default_factory=Contract)
 
+    def of_line(self, line: str | None) -> "Criteria":
+        """The criteria with a line's own keys in place."""
+        own = {key: getattr(self.lines[line], key) for key in LINE_TABLES} if line else {}
+        if not any(own.values()):
+            return self
+        try:
+            return msgspec.convert(_overlay(msgspec.to_builtins(self), own), Criteria)
+        except msgspec.ValidationError as error:
+            raise InputError(f"in [lines.{line}]: {error}") from None
+
+    def labels_of(self, line: str | None) -> tuple[str, ...]:
+        """The labels that a line is judged on."""
+        scheme = self.labels.scheme
+        named = self.lines[line].labels if line else None
+        chosen = {label for name in named or ["all"] for label in scheme.select(name)}
+        return tuple(label for label in scheme.all if label in chosen)
+
     def line_of(self, detector: str) -> str:
         """The line that a detector is a candidate for."""
         lines = [name for name, line in self.lines.items() if line.claims(detector)] or [
@@ -117,15 +156,32 @@ class Criteria(StrictStruct, frozen=True):
 def read_criteria(path: Path) -> Criteria:
     criteria = read_toml(path, Criteria, VERSION)
     try:
-        scheme = criteria.labels.scheme
-        for floors in (criteria.floor.labels, *criteria.floor.sets.values()):
-            for selection in floors:
-                scheme.select(selection)
-        scheme.select(list(criteria.regression.budgets))
-        if unknown := criteria.workflow.costs.keys() - vars(Costs()).keys():
-            raise InputError(f"unknown cost {min(unknown)!r} in [workflow.costs]")
-        if not criteria.lines or not scheme.all:
+        if not criteria.lines or not criteria.labels.scheme.all:
             raise InputError("declare at least one line and one label")
+        for line in (None, *criteria.lines):
+            criteria.labels_of(line)
+            _check_names(criteria.of_line(line))
     except InputError as error:
         raise unusable(path, error) from None
     return criteria
+
+
+def _check_names(criteria: Criteria) -> None:
+    scheme = criteria.labels.scheme
+    for floors in (criteria.floor.labels, *criteria.floor.sets.values()):
+        for selection in floors:
+            scheme.select(selection)
+    scheme.select(list(criteria.regression.budgets))
+    if unknown := criteria.workflow.costs.keys() - vars(Costs()).keys():
+        raise InputError(f"unknown cost {min(unknown)!r} in [workflow.costs]")
+
+
+def _matches(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _overlay(base: Any, own: Any) -> Any:
+    """Tables are merged key by key; any other value of `own` replaces that of `base`."""
+    if isinstance(base, dict) and isinstance(own, dict):
+        return {key: _overlay(base.get(key), own.get(key)) for key in base | own}
+    return base if own is None else own

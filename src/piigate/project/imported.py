@@ -11,6 +11,7 @@ from piigate.gold import View, jsonl, read_predictions
 from piigate.gold.labelmap import for_predictions, map_labels
 from piigate.hashing import hash_file
 from piigate.progress import Progress, silent
+from piigate.project.cache import NotPredictedError
 from piigate.project.project import Project
 from piigate.project.schema import check_name
 from piigate.project.sets import GoldSet
@@ -23,7 +24,7 @@ class PredictionsFile:
     def __init__(self, project: Project, name: str) -> None:
         check_name(name)
         self.project = project
-        self.name = name
+        self.name = self.version = name
         self.path = project.detectors / f"{name}.jsonl"
 
     @cached_property
@@ -50,7 +51,7 @@ class PredictionsFile:
             labels = self.project.scheme.all
             return list(read_predictions(self.path, documents, labels=labels, records=records))
         except InputError as error:
-            raise InputError(
+            raise (NotPredictedError if len(records) < len(documents) else InputError)(
                 f"{error}. Run: piigate predict {self.name} --set {gold.name} --from FILE"
             ) from None
 

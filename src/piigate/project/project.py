@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -80,8 +81,11 @@ class Project:
 
     def judging(self, line: str | None = None) -> list[GoldSet]:
         """The sets that judge a line's detectors (default: any line's)."""
-        sets = self.sets.values()
-        return [s for s in sets if s.entry.stage and (not line or s.entry.line in (None, line))]
+        sets = [gold for gold in self.sets.values() if gold.entry.stage]
+        if line is None:
+            return sets
+        binds = self.criteria.lines[line].is_bound_by
+        return [gold for gold in sets if gold.entry.line in (None, line) and binds(gold.name)]
 
     @property
     def analysis(self) -> list[GoldSet]:
@@ -102,7 +106,21 @@ class Project:
 
     def check_references(self) -> None:
         """Refuse a threshold that no gate would apply."""
-        criteria = self.criteria
+        self._check_thresholds(self.criteria)
+        for name, line in self.criteria.lines.items():
+            self._check_thresholds(self.criteria.of_line(name))
+            for pattern in (*(line.sets or ()), *(line.skip_sets or ())):
+                if not any(fnmatchcase(other, pattern) for other in self.sets):
+                    raise unusable(self.root / CRITERIA, f"line {name} names no set by {pattern!r}")
+            for table in filter(None, (line.floor, line.workflow, line.negatives)):
+                if unbound := [n for n in table.get("sets", ()) if not line.is_bound_by(n)]:
+                    problem = f"line {name} has a threshold for {unbound[0]}, which it leaves out"
+                    raise unusable(self.root / CRITERIA, problem)
+        for name, gold in self.sets.items():
+            if gold.entry.line and gold.entry.line not in self.criteria.lines:
+                raise unusable(self.manifest_path, f"set {name} names an unknown line")
+
+    def _check_thresholds(self, criteria: Criteria) -> None:
         references = [
             ("floor.sets", criteria.floor.sets, SCORED),
             ("workflow", criteria.workflow.sets, [Stage.REGRESSION]),
@@ -118,9 +136,6 @@ class Project:
             for selection in floors:
                 if not self.sets[name].entry.spans.keys() & self.scheme.select(selection):
                     raise unusable(self.root / CRITERIA, f"set {name} holds no {selection}")
-        for name, gold in self.sets.items():
-            if gold.entry.line and gold.entry.line not in criteria.lines:
-                raise unusable(self.manifest_path, f"set {name} names an unknown line")
 
     @contextmanager
     def lock(self, name: str = "project") -> Iterator[None]:

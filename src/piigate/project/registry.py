@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,8 @@ from piigate.files import atomic_write
 from piigate.gold import gold_record, jsonl
 from piigate.hashing import hash_value
 from piigate.progress import Progress, silent, tracked
-from piigate.project import terms
-from piigate.project.ledger import Amendment
+from piigate.project import champions, terms
+from piigate.project.events import Amendment
 from piigate.project.manifest import Entry, write_manifest
 from piigate.project.project import Project
 from piigate.project.schema import check_new_name
@@ -51,6 +52,9 @@ def add_set(
     with project.lock():
         gold, copied = _store(project, measured(project, file, name, settings))
         ignored = _ignore_private(project, gold, file)
+        for champion in champions.current(project).values() if gold.entry.stage else ():
+            with suppress(InputError):  # a champion that cannot load here is no reason to refuse
+                champion.note_standing_version(name)
         entries = {other.name: other.entry for other in project.sets.values()}
         recorded = _record_addition(project, gold)
         write_manifest(project.manifest_path, entries | {name: gold.entry})

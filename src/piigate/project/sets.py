@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from piigate.errors import InputError
-from piigate.gold import read_gold
+from piigate.gold import misreadings, read_gold
 from piigate.gold.predictions import text_key
 from piigate.hashing import hash_value, short_hash
 from piigate.labels import LabelScheme
@@ -80,7 +80,7 @@ class GoldSet:
         """Of the contents, so that encoding, line ends, key order and record order do not count."""
         return hash_value(sorted(self.digests))
 
-    @property
+    @cached_property
     def mismatch(self) -> str | None:
         if (len(self.found), self.sha256) == (self.entry.documents, self.entry.sha256):
             return None
@@ -89,7 +89,7 @@ class GoldSet:
             f"({counted(len(self.found), 'document')}, hash "
             f"{self.sha256[:8]}; recorded {self.entry.documents:,}, {self.entry.sha256[:8]}). "
             f"Restore it, or run: piigate add {shlex.quote(str(self.path))} --name {self.name}"
-        )
+        ) + misreadings.explain(self.path, self.entry.encoding)
 
     @property
     def documents(self) -> Sequence[Document]:
@@ -99,9 +99,13 @@ class GoldSet:
         return self.found
 
     @cached_property
+    def found_keys(self) -> list[str]:
+        return [text_key(document) for document in self.found]
+
+    @cached_property
     def keys(self) -> list[str]:
         """Each document's key in a prediction cache."""
-        return [text_key(document) for document in self.documents]
+        return self.found_keys if self.documents else []
 
 
 def _digest(document: Document) -> str:

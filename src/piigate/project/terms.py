@@ -10,7 +10,7 @@ import msgspec
 from piigate.errors import check_version
 from piigate.files import write_text
 from piigate.hashing import hash_file
-from piigate.project.ledger import Changes
+from piigate.project.events import Changes
 from piigate.project.manifest import Entry
 from piigate.project.project import Project
 from piigate.project.sets import GoldSet
@@ -23,7 +23,9 @@ DIGESTS_HEADER = "# piigate digests, version "
 def current_terms(project: Project) -> dict[str, Any]:
     """One flat table, so that a change shows as the few keys that it touches."""
     terms = dict(_flatten("criteria", msgspec.to_builtins(project.criteria)))
-    for file in [project.root / "conftest.py", *sorted(project.gates.rglob("*.py"))]:
+    settings = project.gates / "pytest.ini"  # with it, a conftest.py above is the repository's own
+    first = settings if settings.is_file() else project.root / "conftest.py"
+    for file in [first, *sorted(project.gates.rglob("*.py"))]:
         if file.is_file():
             terms[file.relative_to(project.root).as_posix()] = hash_file(file)[:16]
     for name, gold in project.sets.items():

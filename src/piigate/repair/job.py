@@ -18,7 +18,8 @@ from piigate.detection.loading import BUILT_INS
 from piigate.errors import InputError
 from piigate.gating.promotion import Verdict, judge
 from piigate.progress import Progress, silent
-from piigate.project import GoldSet, Project, predictors, registry, terms
+from piigate.project import GoldSet, Project, champions, predictors, registry, terms
+from piigate.project.cached import Cached
 from piigate.project.schema import check_name
 from piigate.repair.judging import Fault
 from piigate.repair.loop import Attempt, Loop
@@ -129,10 +130,10 @@ def _base(project: Project, request: Request, line: str) -> Detector:
             f"{base.name} is on line {other}, but the name {request.name} is on line {line}. "
             "Choose a name that fits the line's `detectors` in gates/criteria.toml."
         )
-    if not (base := base or predictors.line_baseline(project, line)):
+    if not (base := base or champions.line_baseline(project, line)):
         raise InputError(f"line {line} has no champion. Name the detector to repair with --from.")
     now = predictors.load(project, base.name)
-    if not isinstance(now, predictors.Cached):
+    if not isinstance(now, Cached):
         raise InputError(f"{base.name} is a predictions file, which cannot be trained")
     return now.detector
 

@@ -14,8 +14,9 @@ from piigate.errors import InputError
 from piigate.gating import scored
 from piigate.gating.comparison import Comparison, SetComparison
 from piigate.project import GoldSet, Project
+from piigate.project.champions import Champion
 from piigate.project.manifest import SCORED, Stage
-from piigate.project.predictors import Champion, Predictor, load
+from piigate.project.predictors import Predictor, load
 from piigate.report import inputs, verdicts
 from piigate.report.verdicts import Entrant, Verdict
 from piigate.scoring import Scores

@@ -12,9 +12,9 @@ from piigate.gating.comparison import Comparison
 from piigate.gating.outcomes import GateOutcome
 from piigate.gating.runner import not_run, run_gates
 from piigate.gating.suite import Suite
-from piigate.project import Project, predictors
+from piigate.project import Project, champions, predictors
 from piigate.project.criteria import NO_BASELINE
-from piigate.project.ledger import Attempt, Promotion, Refusal
+from piigate.project.events import Attempt, Promotion, Refusal
 from piigate.project.manifest import Stage
 
 Status = Literal["champion", "ready", "incomplete", "awaiting review", "refused"]
@@ -54,7 +54,7 @@ class Entrant:
         baseline = self.comparison.baseline if self.comparison else None
         if baseline is None or baseline.name != self.name:
             return baseline
-        if not isinstance(baseline, predictors.Champion):
+        if not isinstance(baseline, champions.Champion):
             return None
         if not self.is_champion:
             return baseline
@@ -75,9 +75,11 @@ class Entrant:
 
     @property
     def is_champion(self) -> bool:
-        champions = self.suite.project.ledger.champions.values()
+        if self.comparison and self.comparison.standing:
+            return True
+        records = self.suite.project.ledger.champions.values()
         same = self.attempt and (self.name, self.attempt.fingerprint)
-        return any((record.detector, record.fingerprint) == same for record in champions)
+        return any((record.detector, record.fingerprint) == same for record in records)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,13 +132,13 @@ def entrants(
     baseline is one only if it is named.
     """
     for name in filter(None, (*candidates, baseline)):
-        predictors.named_baseline(project, name)  # refuses an unknown name
-    champions = Suite(project=project, baseline=baseline)
+        champions.named_baseline(project, name)  # refuses an unknown name
+    promoted = Suite(project=project, baseline=baseline)
     standing: list[str] = []
     if not candidates:
         attempts = [event for event in project.ledger.events if isinstance(event, Attempt)]
-        names = [champion.name for champion in predictors.champions(project).values()]
-        changed = [name for name in names if _has_changed(Entrant(name, champions))]
+        names = [champion.name for champion in champions.current(project).values()]
+        changed = [name for name in names if _has_changed(Entrant(name, promoted))]
         standing = [name for name in names if name not in changed]
         last = {attempt.line: attempt.detector for attempt in attempts}.values()
         candidates = [n for n in (last if attempts else predicted) if n in predicted]
@@ -148,16 +150,13 @@ def entrants(
             Entrant(name, Suite(project=project, candidate=name, baseline=baseline))
             for name in dict.fromkeys(candidates)
         ),
-        *(Entrant(name, champions) for name in standing),
+        *(Entrant(name, promoted) for name in standing),
     ]
 
 
 def _has_changed(champion: Entrant) -> bool:
     """Then `promote` would judge it on the sets added since, too."""
-    with suppress(InputError):
-        if (comparison := champion.comparison) and comparison.standing:
-            return comparison.candidate.fingerprint != comparison.standing.fingerprint
-    return False
+    return bool(champion.comparison and not champion.comparison.standing)
 
 
 def run(suite: Suite) -> list[GateOutcome]:

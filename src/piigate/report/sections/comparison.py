@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from piigate.project import GoldSet
-from piigate.project.ledger import Attempt
+from piigate.project.events import Attempt
 from piigate.project.manifest import SCORED, Stage
 from piigate.report.blocks import Block, Cell, Chart, Charts, Group, Panel, Series, TableBlock, Text
 from piigate.report.evidence import NEGATIVE, Evidence

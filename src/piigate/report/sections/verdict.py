@@ -5,8 +5,9 @@ from typing import Any
 
 from piigate.gating.outcomes import GateOutcome
 from piigate.gating.runner import reason
+from piigate.project.cached import Cached
+from piigate.project.champions import Champion
 from piigate.project.manifest import Stage
-from piigate.project.predictors import Cached, Champion
 from piigate.report.blocks import Block, Cell, Funnel, Group, TableBlock, Text, Tone
 from piigate.report.evidence import Evidence
 from piigate.report.verdicts import Status, Verdict

@@ -1,0 +1,190 @@
+"""A detector file, behind its cache of predictions."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from math import ceil
+from pathlib import Path
+
+from piigate.detection import BATCH_CHARACTERS, Detector, batched
+from piigate.errors import InputError
+from piigate.gold.labelmap import for_predictions, map_labels
+from piigate.hashing import hash_value
+from piigate.progress import Progress, silent
+from piigate.project.cache import (
+    NotPredictedError,
+    Predictions,
+    append_cache,
+    read_cache,
+    write_cache,
+)
+from piigate.project.events import Promotion
+from piigate.project.project import Project
+from piigate.project.sets import GoldSet
+from piigate.spans import POSITION, Document, Span
+
+# Batches start small and double, so an interrupted run loses little.
+FIRST_BATCH, HEAVY_BATCH = 500, 20_000
+RECHECKS = 2  # further runs on a document whose spans differ from the cache's
+
+
+class Cached:
+    """`detectors/NAME.py`, through `fixtures/predictions/NAME/`."""
+
+    def __init__(self, project: Project, detector: Detector) -> None:
+        self.project = project
+        self.name = self.version = detector.name
+        self.detector = detector
+        self.rerun: list[str] = []  # the sets predicted by `try_live`
+        self._files: dict[str, tuple[str | None, Predictions]] = {}
+        self._confirmed: set[str] = set()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        # The cache holds the project's labels only, so a label added to them makes it stale.
+        return self._fingerprint(self.labels)
+
+    def is_as_promoted(self, record: Promotion) -> bool:
+        """Whether the detector itself is unchanged, whatever became of the project's labels."""
+        return (self.name, self._fingerprint(record.emits)) == (record.detector, record.fingerprint)
+
+    @property
+    def has_own_runtime(self) -> bool:
+        """Whether piigate's code runs the model, so that the fingerprint covers all it reads."""
+        return str(getattr(self.detector.module.detect, "__module__", "")).startswith("piigate.")
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        declared = self.detector.labels
+        return tuple(x for x in self.project.scheme.all if declared is None or x in declared)
+
+    def predictions(self, gold: GoldSet, rows: Sequence[int]) -> list[Sequence[Span]]:
+        fingerprint, known = self._file(gold)
+        mend = f"Run: piigate predict {self.name}"
+        if fingerprint not in (None, self.fingerprint):
+            raise NotPredictedError(
+                f"the predictions of {self.name} on {gold.name} are stale: the detector has "
+                f"changed since they were made. {mend}"
+            )
+        return look_up(known, gold, rows, self.name, mend)
+
+    def fill(self, gold: GoldSet, progress: Progress = silent, *, refresh: bool = False) -> int:
+        """With `refresh`, everything is predicted again."""
+        path = self._path(gold)
+        with self.project.lock(f"predict-{self.name}"):
+            fingerprint, stored = (None, {}) if refresh else read_cache(path)
+            known = dict(stored) if fingerprint == self.fingerprint else {}
+            todo = {k: d for k, d in zip(gold.keys, gold.documents, strict=True) if k not in known}
+            for number, found in enumerate(self._run_in_batches(gold, todo, progress)):
+                if number == 0:  # not before, so that a detector that cannot run costs no cache
+                    write_cache(path, self.fingerprint, known)
+                append_cache(path, found)
+                known.update(found)
+            current = {key: known[key] for key in gold.keys}
+            if todo or list(current) != list(stored):
+                write_cache(path, self.fingerprint, current)
+            self._files[gold.name] = self.fingerprint, current
+        return len(todo)
+
+    def confirm(self, gold: GoldSet, progress: Progress, tolerance: float) -> None:
+        """Predict a set afresh, unless the fingerprint proves the cache and a run would be slow.
+
+        Where a tolerance is set, a cached span changes only if several runs agree that it must.
+        Otherwise a noisy detector's changes could never be the ones that were reviewed.
+        """
+        if gold.name in self._confirmed:
+            return
+        fingerprint, old = self._file(gold)
+        self.fill(gold, progress, refresh=not (self.detector.heavy and self.has_own_runtime))
+        if tolerance and fingerprint == self.fingerprint:
+            new = self._file(gold)[1]
+            pairs = zip(gold.keys, gold.documents, strict=True)
+            differing = {key: d for key, d in pairs if old.get(key, new[key]) != new[key]}
+            runs = [new, *(self._run_all(gold, differing) for _ in range(RECHECKS))]
+            new.update({key: _settled(old[key], [run[key] for run in runs]) for key in differing})
+            write_cache(self._path(gold), self.fingerprint, new)
+        self._confirmed.add(gold.name)
+
+    def try_live(self, gold: GoldSet, rows: Sequence[int]) -> None:
+        """Stand in for a cache that lacks these documents, in this process only."""
+        fingerprint, stored = self._file(gold)
+        known = dict(stored) if fingerprint == self.fingerprint else {}
+        todo = {gold.keys[row]: gold.documents[row] for row in rows if gold.keys[row] not in known}
+        if todo:
+            self._files[gold.name] = self.fingerprint, known | self._run_all(gold, todo)
+            self.rerun.append(gold.name)
+
+    def forget_live(self) -> None:
+        """Go back to the cache on disk."""
+        while self.rerun:
+            del self._files[self.rerun.pop()]
+
+    def run(self, documents: Sequence[Document]) -> list[Sequence[Span]]:
+        """Live predictions, as the cache would hold them."""
+        found = self.detector([d.text for d in documents], [d.caption for d in documents])
+        known = self.project.scheme.all
+        foreign = for_predictions(known, self.detector.labels or ())
+        try:
+            scored = [map_labels(spans, foreign, known)[0] for spans in found]
+        except ValueError:
+            raise InputError(
+                f"detector {self.name} returned a label other than {', '.join(known)}. "
+                "List such labels in its LABELS, and they will not be scored, or map them with "
+                'RENAME = {"THEIRS": "OURS"}.'
+            ) from None
+        return [[s if s.confidence is None else Span(*s[:3]) for s in spans] for spans in scored]
+
+    def _run_all(self, gold: GoldSet, todo: dict[str, Document]) -> Predictions:
+        batches = self._run_in_batches(gold, todo, silent)
+        return {key: spans for found in batches for key, spans in found.items()}
+
+    def _run_in_batches(
+        self, gold: GoldSet, todo: dict[str, Document], progress: Progress
+    ) -> Iterator[Predictions]:
+        limit = HEAVY_BATCH if self.detector.heavy else BATCH_CHARACTERS
+        total = sum(len(document.text) for document in todo.values())
+        with progress(f"{self.name} on {gold.name}", total) as advance:
+            for keys in batched(todo, lambda key: len(todo[key].text), limit, first=FIRST_BATCH):
+                yield dict(zip(keys, self.run([todo[key] for key in keys]), strict=True))
+                advance(sum(len(todo[key].text) for key in keys))
+
+    def _file(self, gold: GoldSet) -> tuple[str | None, Predictions]:
+        if gold.name not in self._files:
+            self._files[gold.name] = read_cache(self._path(gold))
+        return self._files[gold.name]
+
+    def _fingerprint(self, labels: Sequence[str]) -> str:
+        return hash_value([self.detector.fingerprint, sorted(labels)])[:16]
+
+    def _path(self, gold: GoldSet) -> Path:
+        return self.project.predictions / self.name / f"{gold.name}.txt"
+
+
+def _settled(cached: Sequence[Span], runs: list[Sequence[Span]]) -> list[Span]:
+    """The cached spans that any run found, and the spans that every run found."""
+    found = [set(spans) for spans in runs]
+    return sorted((set(cached) & set.union(*found)) | set.intersection(*found), key=POSITION)
+
+
+def agree(
+    ones: Iterable[Sequence[Span]], others: Iterable[Sequence[Span]], tolerance: float = 0
+) -> bool:
+    """Whether two runs on the same documents differ in at most this share of their spans."""
+    total = differing = 0
+    for one, other in zip(ones, others, strict=True):
+        total += max(len(one), len(other))
+        if one != other:
+            ours, theirs = (Counter(span[:3] for span in spans) for spans in (one, other))
+            differing += max((ours - theirs).total(), (theirs - ours).total())
+    return differing <= ceil(total * tolerance)
+
+
+def look_up(
+    known: Predictions, gold: GoldSet, rows: Sequence[int], owner: str, mend: str
+) -> list[Sequence[Span]]:
+    if missing := [row for row in rows if gold.keys[row] not in known]:
+        raise NotPredictedError(
+            f"{owner} has no predictions for {len(missing):,} of {len(rows):,} documents of "
+            f"{gold.name}, first {gold.documents[missing[0]].id}. {mend}"
+        )
+    return [known[gold.keys[row]] for row in rows]
