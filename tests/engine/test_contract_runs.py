@@ -70,7 +70,7 @@ def service(monkeypatch):
 
 def contract(bench, name):
     """The faults of one live run by probe, and its coverage."""
-    [run] = Suite(project=Project(bench.root), candidate=name, live=True)._contracts
+    [run] = Suite(project=Project(bench.root), candidate=name, live=True).contracts
     return {k: v for k, v in run._probed()["faults"].items() if v}, run.coverage
 
 
