@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from piigate.detection import Detector, detect, load_detector
     from piigate.gold import read_gold
     from piigate.masking import mask
-    from piigate.masking.frames import mask_table
+    from piigate.masking.dataframes import mask_table
     from piigate.scoring import Scores, score
 
 __all__ = [
@@ -36,7 +36,7 @@ _LAZY = {
     "load_detector": "detection",
     "read_gold": "gold",
     "mask": "masking",
-    "mask_table": "masking.frames",
+    "mask_table": "masking.dataframes",
     "Scores": "scoring",
     "score": "scoring",
 }

@@ -209,7 +209,10 @@ def test_a_key_or_list_is_never_replaced(command, monkeypatch, option):
 def test_summary_and_check(command):
     Path("a.csv").write_bytes(TABLE.encode())
     Path("b.txt").write_bytes("異常なし\n".encode())
-    assert command("a.csv").err == "Masked: ID 2, PERSON 2\n"
+    assert (
+        command("a.csv").err
+        == "Masked: ID 2, PERSON 2\nColumns hidden: 患者ID (ID), 氏名 (PERSON)\n"
+    )
     result = command("--check", "a.csv", "b.txt")
     assert (result.status, result.out) == (1, b"")
     assert result.err == "a.csv: line or row 2\nFound in 2 files: ID 2, PERSON 2\n"
@@ -236,7 +239,7 @@ def test_a_folder(command):
         Path("in", name).write_bytes(TABLE.encode())
     result = command("in", "-o", "out")
     assert result.status == 2 and "1 of 4 files failed" in result.err
-    assert "([PERSON].pdf)" in result.err and "橋本" not in result.err
+    assert "([PERSON].pdf;" in result.err and "橋本" not in result.err
     assert listing("out") == ["[PERSON].txt", "[PERSON]/[PERSON]_[ID].csv", "[PERSON]_4.txt"]
     assert Path("out/[PERSON].txt").read_bytes() == MASKED.encode()
     command("in", "-o", "numbered", "--number-files")

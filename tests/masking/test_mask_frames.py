@@ -78,3 +78,42 @@ def test_two_dask_workers_load_the_detector_once_each(listed, tmp_path, monkeypa
     assert masked.to_dict() == expected.to_dict()
     loads = list(map(int, (tmp_path / "loads").read_text("utf-8").split()))
     assert sorted(pid for pid in loads if pid != os.getpid()) == sorted(workers)
+
+
+def test_a_frame_is_decided_as_its_file_is(command, tmp_path):
+    frame = pd.DataFrame(
+        {
+            "KANJA_NO": [10231, 10232, 10233],
+            "BIRTH": [19500121, 19621103, 19480730],
+            "判定": ["良", "可", "良"],
+            "AMY": [80, 95, 102],
+        }
+    )
+    saved = command(stdin=frame.to_csv(index=False), detector=None).out.decode()
+    assert piigate.mask_table(frame).to_csv(index=False) == saved
+    assert "[ID],[DATE],良,80" in saved
+
+
+def test_a_column_named_like_a_letter(listed):
+    frame = pd.DataFrame({"氏名": ["山田太郎"], "A": ["森健"]})
+    masked = piigate.mask_table(frame, detector=listed, skip_columns="A")
+    assert masked.iloc[0].tolist() == ["[PERSON]", "森健"]
+
+
+def test_dask_decides_once_and_keeps_no_index_value(listed):
+    import dask.dataframe as dd
+
+    index = pd.Index([f"K{n}" for n in range(1000, 1040)], name="患者ID")
+    frame = pd.DataFrame({"生年月日": [None] * 37 + [19500121, 19621103, 19480730]}, index)
+    frame["性別"], frame["体温"] = pd.Categorical(["男", "女"] * 20), 36.5
+    masked = piigate.mask_table(dd.from_pandas(frame, npartitions=8), detector=listed)
+    assert set(masked.divisions) == {None}
+    parts = [part.compute() for part in masked.partitions]
+    assert all(part.dtypes.equals(masked.dtypes) for part in parts)
+    whole = pd.concat(parts)
+    assert set(whole.index) == {"[ID]"} and whole["生年月日"].dropna().tolist() == ["[DATE]"] * 3
+    assert whole["体温"].dtype == float
+    series = piigate.mask_table(dd.from_pandas(frame["生年月日"], npartitions=2), detector=listed)
+    assert series.compute().iloc[-1] == "[DATE]"
+    with pytest.raises(piigate.InputError, match="pseudonym"):
+        piigate.mask_table(dd.from_pandas(frame, npartitions=8), style="number")

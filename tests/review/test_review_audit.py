@@ -53,8 +53,8 @@ def test_the_page_counts_what_is_still_readable(desk):
     desk.run("audit", sheet.save(), "--language", "en")
     page = read_page(desk.folder / "review.audit.html")
     rows = {row[0].text: [cell.text for cell in row[1:]] for row in page.iter("tr")}
-    assert rows["PERSON (direct)"] == ["3", "1", "1", "1"]
-    assert rows["AGE (quasi)"] == ["1", "0", "0", "1"]
+    assert rows["PERSON (direct)"] == ["3", "1", "1", "1", "1"]
+    assert rows["AGE (quasi)"] == ["1", "0", "0", "1", "0"]
     assert rows["SHA-256 of the file"] == [hashlib.sha256(source.read_bytes()).hexdigest()]
     assert rows["SHA-256 of the review"] == [hashlib.sha256(sheet.path.read_bytes()).hexdigest()]
     text = page.text_content()

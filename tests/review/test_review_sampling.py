@@ -8,14 +8,14 @@ import openpyxl
 import pytest
 
 from piigate.documents.rows import Edit, edited
-from piigate.masking import Source
+from piigate.masking import Masker, Source
 from piigate.review.sampling import draw
 
 ROWS = [["氏名", "記録"], *(["山田太郎", f"記録{n}。太郎さん来所"] for n in range(39))]
 
 
 def drawn(desk, path, **settings):
-    return draw(Source(path), {"detector": desk.folder / "words.py"}, **settings)
+    return draw(Source(path), Masker(detector=desk.folder / "words.py"), **settings)[:2]
 
 
 def test_the_draw_is_the_one_that_the_audit_page_describes(desk):
@@ -137,6 +137,6 @@ def test_a_sheet_is_never_overwritten(desk):
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize("source", [".", "-", "absent.csv"])
-def test_only_a_file_is_sampled(desk, source):
+@pytest.mark.parametrize("source", ["-", "absent.csv"])
+def test_only_a_file_or_folder_is_sampled(desk, source):
     assert "is not a file" in desk.run("review", source, status=2)

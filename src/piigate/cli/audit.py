@@ -14,7 +14,7 @@ from piigate.gold.reviews.items import Item, Review
 from piigate.gold.reviews.reading import read_review
 from piigate.project import Project
 from piigate.review.audit import audit
-from piigate.review.page import conclusion, page
+from piigate.review.page import conclusion, overmasking, page
 from piigate.translation import LANGUAGES
 
 
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
     html = page(result, args.language, review_sha256=sha256, training_sets=training_sets)
     with options.open_output(output, args.reviewed) as file:
         file.write(html.encode())
-    print(f"{conclusion(result, 'en')}\nWrote {output}")
+    print(f"{conclusion(result, 'en')}\n{overmasking(result, 'en')}\nWrote {output}")
     if not project:
         print("There is no project here, so the sample was not compared with training text.")
 
@@ -56,8 +56,8 @@ def _check_untrained(review: Review, project: Project) -> int:
         texts = {text for document in gold.documents for text in wordings(document)}
         if shared := sum(_is_among(answer.item, texts) for answer in review.answers):
             raise InputError(
-                f"{shared:,} of the sampled rows share{'s' * (shared == 1)} text with the "
-                f"training set {gold.name}. "
+                f"{shared:,} of the sampled rows {'shares' if shared == 1 else 'share'} text with "
+                f"the training set {gold.name}. "
                 "A detector does better on what it was trained on, so they give no bound. "
                 "Audit a sample of text that was not trained on."
             )

@@ -1,4 +1,4 @@
-"""Mask personal data in text, CSV, TSV, JSON Lines and Excel files, or in a folder of them.
+"""Mask personal data in a file, a folder or standard input.
 
 Exit status: 0 done, 1 --check found something, 2 a file or an option could not be used.
 """
@@ -6,21 +6,23 @@ Exit status: 0 done, 1 --check found something, 2 a file or an option could not 
 import argparse
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import get_args
 
 from piigate import progress
-from piigate.cli import options
-from piigate.documents.formats import FORMATS
+from piigate.cli import mask_summary, options
+from piigate.documents.formats import FORMATS, SUFFIXES
 from piigate.errors import InputError
 from piigate.files import STANDARD_STREAM, read_text
+from piigate.gold.reviews.reading import read_review
 from piigate.masking import Masker, Source, jobs
-from piigate.masking.folders import Folder, Result
-from piigate.masking.masker import Options
-from piigate.masking.styles import FILL, KEY_VARIABLE, STYLES
-
-_ROWS_SHOWN = 10
+from piigate.masking.folders import FileResult, Folder
+from piigate.masking.lists import read_list
+from piigate.masking.options import KEY_VARIABLE, Options
+from piigate.masking.reviewed import Reviewed
+from piigate.masking.styles import FILL, StyleName
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,13 +40,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--number-files", action="store_true", help="number a folder's files instead of naming them"
     )
+    parser.add_argument(
+        "--show-names",
+        action="store_true",
+        help="give the real names of a folder's files in messages",
+    )
+    parser.add_argument(
+        "--reviewed",
+        metavar="SHEET",
+        type=Path,
+        action="append",
+        default=[],
+        help="apply the corrections in a filled-in review of INPUT (repeatable)",
+    )
     add_reading(parser)
     add_finding(parser)
     group = parser.add_argument_group("what to write instead")
     group.add_argument(
         "--style",
-        choices=STYLES,
-        default="tag",
+        choices=get_args(StyleName),
         help=f"[PERSON] (default), [PERSON_1], {FILL} or a keyed [PERSON_9f2c…]",
     )
     group.add_argument("--fill", metavar="TEXT", help=f"a fill other than {FILL}")
@@ -57,6 +71,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--shift-dates", action="store_true", help="move each person's dates by a keyed offset"
     )
     group.add_argument("--person-column", metavar="COLUMN", help="tells whose dates a row holds")
+    group.add_argument("--person", metavar="ID", help="the whole input is this one person's")
+    group.add_argument(
+        "--person-folders", action="store_true", help="each subfolder of INPUT is one person's"
+    )
     group.add_argument(
         "--key-file", metavar="FILE", type=Path, help=f"the secret key (default: ${KEY_VARIABLE})"
     )
@@ -85,6 +103,13 @@ def add_finding(parser: argparse.ArgumentParser) -> None:
         "--skip-columns": "leave these as they are",
     }.items():
         group.add_argument(flag, metavar="A,B", type=options.names, action="extend", help=summary)
+    add_lists(group)
+    group.add_argument(
+        "--plan", metavar="FILE", type=Path, help="follow a plan from `piigate plan`"
+    )
+
+
+def add_lists(group: argparse._ActionsContainer) -> None:
     for flag, summary in {
         "--always": "terms to mask wherever they stand, such as a staff roster",
         "--never": "terms to leave readable",
@@ -96,13 +121,18 @@ def add_finding(parser: argparse.ArgumentParser) -> None:
 
 def finding(args: argparse.Namespace) -> Options:
     return Options(
+        plan=args.plan,
         detector=args.detector,
         labels=args.labels,
         columns=args.columns or (),
         skip_columns=args.skip_columns or (),
-        always=[term for path in args.always for term in jobs.read_terms(path)],
-        never=[term for path in args.never for term in jobs.read_terms(path)],
+        always=[term for path in args.always for term in read_list(path)],
+        never=[term for path in args.never for term in read_list(path)],
     )
+
+
+def as_flag(option: str) -> str:
+    return "--key-file" if option == "key" else f"--{option.replace('_', '-')}"
 
 
 def run(args: argparse.Namespace) -> int:
@@ -111,26 +141,31 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--check writes nothing, so it takes no --output")
     if len(paths) > 1 and not args.check:
         raise InputError("give one file or folder to mask, and name the output with -o")
+    if args.reviewed and (len(paths) > 1 or paths == [STANDARD_STREAM]):
+        raise InputError("--reviewed goes with the one file or folder that was reviewed")
+    reviewed = Reviewed(map(read_review, args.reviewed)) if args.reviewed else None
     masker = _masker(args)
+    if args.person_folders and not (masker.shifts_dates and all(map(Path.is_dir, paths))):
+        raise InputError("--person-folders goes with a folder and --shift-dates")
+    if args.person_folders and args.person:
+        raise InputError("give --person or --person-folders, not both")
     failed = done = 0
     with progress.bar("mask", None) as masker.finder.advance:
         for path in paths:
-            for result in _results(masker, path, args):
-                _report(result, args.check)
+            for result in _results(masker, path, reviewed, args):
+                _say(mask_summary.of_file(result, is_check=args.check))
                 failed += bool(result.error)
                 done += not result.error
     if done:
-        counts = ", ".join(f"{label} {n:,}" for label, n in masker.counts.most_common())
-        files = f" in {done:,} files" if done > 1 else ""
-        _say(f"{'Found' if args.check else 'Masked'}{files}: {counts or 'nothing'}")
+        _say(mask_summary.of_run(masker, done, reviewed))
     if failed and done + failed > 1:
-        _say(f"piigate: {failed:,} of {done + failed:,} files failed")
+        _say([f"piigate: {failed:,} of {done + failed:,} files failed"])
+    if failed and not args.show_names and any(map(Path.is_dir, paths)):
+        _say(["The names above are masked. To see the real ones, add --show-names."])
     return 2 if failed else int(args.check and bool(masker.counts))
 
 
 def _masker(args: argparse.Namespace) -> Masker:
-    if args.key_file and args.style != "pseudonym" and not args.shift_dates:
-        raise InputError("--key-file goes with --style pseudonym or --shift-dates")
     if args.key_file and not args.key_file.exists():  # its "name" may be the key itself
         raise InputError("--key-file takes the path of a file that holds the key")
     style = Options(
@@ -138,57 +173,67 @@ def _masker(args: argparse.Namespace) -> Masker:
         fill=args.fill,
         generalize=args.generalize,
         shift_dates=args.shift_dates,
+        person=args.person,
         person_column=args.person_column,
         key=read_text(args.key_file) if args.key_file else None,
     )
     with redirect_stdout(sys.stderr):
-        return Masker(**finding(args) | style)
+        return Masker(as_flag, is_check=args.check, **finding(args) | style)
 
 
-def _results(masker: Masker, path: Path, args: argparse.Namespace) -> Iterator[Result]:
+def _results(
+    masker: Masker, path: Path, reviewed: Reviewed | None, args: argparse.Namespace
+) -> Iterator[FileResult]:
     source = reading(path, args)
     name = "standard input" if path == STANDARD_STREAM else str(path)
     if path.is_dir():
         if not args.check and args.output in (None, STANDARD_STREAM):
             raise InputError("name a new folder for the masked files with -o")
-        yield from Folder(masker, source, numbered=args.number_files).process(args.output)
-    elif args.check:
+        folder = Folder(
+            masker,
+            source,
+            numbered=args.number_files,
+            by_person=args.person_folders,
+            shows_names=args.show_names,
+            reviewed=reviewed,
+        )
+        yield from folder.process(args.output)
+        return
+    extras = jobs.Extras()
+    if reviewed:
+        reviewed.check_files([path])
+        extras = jobs.Extras(correct=reviewed.for_file(path, masker.finder))
+    if args.check:
         try:
-            yield Result(name, jobs.run(masker, source, None))
+            yield FileResult(name, jobs.run(masker, source, None, extras))
         except InputError as error:
-            yield Result(name, error=str(error))
+            yield FileResult(name, error=str(error))
     else:
         _check_output(source, args.output)
-        others = [*args.always, *args.never, *filter(None, [args.key_file])]
+        others = [*args.always, *args.never, *args.reviewed]
+        others += filter(None, [args.key_file, args.plan])
+        if masker.plan:
+            others += map(Path, masker.plan.always_files + masker.plan.never_files)
         with (
             options.open_output(args.output, path, *others) as file,
-            jobs.held(masker, source) as (outcome, masked),
+            jobs.held(masker, source, extras) as (findings, masked),
         ):
             shutil.copyfileobj(masked, file)
-        yield Result("", outcome)
+        yield FileResult("", findings)
 
 
 def _check_output(source: Source, output: Path | None) -> None:
+    """The output has the input's format, so its name must not promise another."""
     if output and output.is_dir():
         raise InputError(f"{output} is a folder; give -o the name of the masked file")
-    is_workbook = bool(output and output.suffix.lower() == ".xlsx")
-    if source.is_workbook and not is_workbook:
-        raise InputError("name the masked workbook with -o, such as -o masked.xlsx")
-    if is_workbook and not source.is_workbook:
-        raise InputError("the output has the format of the input, so it cannot be named .xlsx")
+    written = FORMATS[source.format_name]
+    suffix = output.suffix.lower() if output else ""
+    if written.is_binary and suffix != written.suffixes[0]:
+        raise InputError(f"name the masked file with -o, such as -o masked{written.suffixes[0]}")
+    if not written.is_binary and suffix in SUFFIXES and FORMATS[SUFFIXES[suffix]].is_binary:
+        raise InputError(f"the output has the format of the input, so it cannot be named {suffix}")
 
 
-def _report(result: Result, is_check: bool) -> None:
-    prefix = f"{result.name}: " if result.name else ""
-    if result.error:
-        _say(f"piigate: {result.error}")
-    elif not is_check:
-        for notice in sorted(result.outcome.notices):
-            _say(f"{prefix}Dropped {notice}.")
-    elif rows := [str(row or "(none)") for row in sorted(result.outcome.rows)]:
-        more = ", …" if len(rows) > _ROWS_SHOWN else ""
-        _say(f"{prefix}line or row {', '.join(rows[:_ROWS_SHOWN])}{more}")
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr)
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)

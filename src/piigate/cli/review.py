@@ -1,4 +1,4 @@
-"""Draw a sample of a file, with what `mask` would hide in it, for a person to check.
+"""Draw a sample of a file or folder, with what `mask` would hide in it, for a person to check.
 
 Give it the options that you give to `mask`. `add` turns the finished review into a gold set, and
 `audit` into a page for an ethics board.
@@ -9,12 +9,16 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from msgspec import structs
+
 from piigate import progress
-from piigate.cli import mask
+from piigate.cli import mask, mask_summary
 from piigate.errors import InputError, located
 from piigate.files import atomic_write, write_text
 from piigate.gold.reviews import labelstudio
 from piigate.labels import DEFAULT_SCHEME
+from piigate.masking import Masker
+from piigate.masking.plans import read_plan
 from piigate.project import Project
 from piigate.project.registry import set_ignored
 from piigate.review import costs, sampling
@@ -35,7 +39,7 @@ _COSTS = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", type=Path, help="a text, CSV, TSV, JSON Lines or Excel file, before masking")
+    add("input", type=Path, help="a file or folder, before masking")
     add(
         "-o",
         "--output",
@@ -62,7 +66,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.costs:
         return _costs(args)
-    output = args.output or args.input.parent / f"{args.input.stem}.review.xlsx"
+    output = args.output or _beside(args.input)
     is_sheet = output.suffix.lower() == ".xlsx"
     if not is_sheet and output.suffix.lower() != ".json":
         raise InputError("name the output .xlsx for Excel, or .json for Label Studio")
@@ -73,22 +77,30 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"{taken[0]} exists and may hold someone's work; choose another -o")
     project = Project.nearest()
     with redirect_stdout(sys.stderr):
-        sample, items = sampling.draw(
-            mask.reading(args.input, args),
-            mask.finding(args),
-            size=args.size,
-            seed=args.seed,
-            method="least-confident" if args.least_confident else "random",
-            scheme=project.scheme if project else DEFAULT_SCHEME,
-            progress=progress.bar,
-        )
+        options = mask.finding(args)
+        if plan := read_plan(args.plan):  # its styles would ask for a key
+            options["plan"] = structs.replace(plan, style="tag", styles={})
+        masker = Masker(mask.as_flag, **options)
+        with progress.bar("review", None) as masker.finder.advance:
+            sample, items, files, failures = sampling.draw(
+                mask.reading(args.input, args),
+                masker,
+                size=args.size,
+                seed=args.seed,
+                method="least-confident" if args.least_confident else "random",
+                scheme=project.scheme if project else DEFAULT_SCHEME,
+            )
     if project:
         set_ignored(project, [output.resolve()], True)
     with atomic_write(output) as file:
         partial = Path(file.name)  # readable by nobody who cannot read the input
-        partial.chmod(partial.stat().st_mode & (args.input.stat().st_mode | 0o700) & 0o777)
+        mode = partial.stat().st_mode & 0o777
+        for path in {args.input, *files.values()}:
+            mode &= path.stat().st_mode | 0o700
+        partial.chmod(mode)
         if is_sheet:
-            note = f"{counted(write_sheet(file, sample, items), 'row')} to check"
+            names = {n: path.relative_to(args.input).as_posix() for n, path in files.items() if n}
+            note = f"{counted(write_sheet(file, sample, items, names), 'row')} to check"
         else:
             items = sampling.unassisted(items, args.unassisted or 0, args.seed)
             file.write(labelstudio.tasks(sample, items))
@@ -99,6 +111,17 @@ def run(args: argparse.Namespace) -> None:
         f"({sample.method}, seed {sample.seed}).\n"
         f"{output}: {note}. It holds personal data: keep it as you keep the input."
     )
+    for line in mask_summary.of_unplanned(masker):
+        print(line)
+    for failure in failures:
+        print(f"Left out, since masking fails on it too: {failure}")
+
+
+def _beside(path: Path) -> Path:
+    if path.is_dir():
+        path = path if path.name not in ("", "..") else path.resolve()
+        return path.parent / f"{path.name}.review.xlsx"
+    return path.parent / f"{path.stem}.review.xlsx"
 
 
 def _costs(args: argparse.Namespace) -> None:

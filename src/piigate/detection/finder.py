@@ -110,7 +110,7 @@ class Finder:
     def also_hide(self, cell: Cell, spans: Iterable[Span]) -> None:
         """Add spans to a cell that has been yielded, as far as the options allow."""
         if self._is_chosen(cell) and (added := self._allowed(cell.text, self._chosen(spans))):
-            cell.spans = _within_lines(cell.text, union([*cell.spans, *added]))
+            cell.spans = within_lines(cell.text, union([*cell.spans, *added]))
 
     def _by_column(self, rows: Iterable[Row]) -> Iterator[list[Row]]:
         reader = None
@@ -203,7 +203,7 @@ class Finder:
                 spans += list(self._always.mentions(cell.text, spans))
             if self._patterns:
                 spans = [*self._chosen(self._matches(cell.text)), *spans]
-            cell.spans = _within_lines(cell.text, union(spans)) if spans else ()
+            cell.spans = within_lines(cell.text, union(spans)) if spans else ()
 
     def _matches(self, text: str) -> Iterator[Span]:
         folded = fold(text)
@@ -264,7 +264,7 @@ def _shared_values(row: Row) -> KnownValues | None:
     )
 
 
-def _within_lines(text: str, spans: list[Span]) -> list[Span]:
+def within_lines(text: str, spans: list[Span]) -> list[Span]:
     """Line breaks are never hidden, so that the output has the lines of the input."""
     if "\n" not in text and "\r" not in text:
         return spans

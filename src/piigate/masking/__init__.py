@@ -3,6 +3,7 @@
 from piigate.documents import Source
 from piigate.documents.rows import Cell, Row
 from piigate.masking.finder import Finder
-from piigate.masking.masker import Masker, mask
+from piigate.masking.masker import Masker
+from piigate.masking.strings import mask
 
 __all__ = ["Cell", "Finder", "Masker", "Row", "Source", "mask"]

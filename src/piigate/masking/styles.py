@@ -1,73 +1,136 @@
-"""What stands in place of a hidden value."""
+"""What stands in place of a hidden value.
 
-import os
-import re
+To add a style, write a subclass of `Style`, and give it a line in `STYLES` and a name in
+`StyleName`. A style object lasts for a whole run, so it may remember what it has replaced.
+"""
+
+from abc import ABC, abstractmethod
 from collections import defaultdict
+from dataclasses import dataclass
+from typing import ClassVar, Literal
 
-from piigate.errors import InputError
-from piigate.masking import keyed
-from piigate.masking.generalizing import GENERALIZERS
-from piigate.text import dates
+from piigate.documents.rows import Cell, Row
+from piigate.masking import generalizing, keyed
+from piigate.masking.timeline import Reading, Timeline
+from piigate.spans import Span
+from piigate.text.escapes import unescaped
 from piigate.text.folding import fold
 
-STYLES = ("tag", "number", "fill", "pseudonym")
+StyleName = Literal["tag", "number", "fill", "pseudonym"]  # those that suit every label
 FILL = "***"
-KEY_VARIABLE = "PIIGATE_KEY"
-_SHORTEST_KEY = 16  # bytes
-_SAFE_FILL = re.compile(r"[^-=+@＝＋－＠\s'\"\x00-\x1f][^\x00-\x1f]*")
 
 
-class Style:
-    def __init__(
-        self,
-        name: str = "tag",
-        *,
-        fill: str | None = None,
-        generalize: bool = False,
-        shift_dates: bool = False,
-        key: str | bytes | None = None,
-    ) -> None:
-        if name not in STYLES:
-            raise InputError(f"unknown style {name!r}; the styles are {', '.join(STYLES)}")
-        if fill is not None and name not in ("tag", "fill"):
-            raise InputError(f"a fill does not go with the style {name}")
-        if fill is not None and not _SAFE_FILL.fullmatch(fill):
-            raise InputError(
-                "the fill must be one line that starts with none of = + - @, a quote or a space, "
-                "or a spreadsheet could take a masked cell for a formula"
-            )
-        self.name = name if fill is None else "fill"
-        self.fill = fill or FILL
-        self.generalize = generalize
-        self.shift_dates = shift_dates
-        self._key = _checked(key) if name == "pseudonym" or shift_dates else b""
+@dataclass(slots=True, repr=False)
+class Value:
+    """A hidden value, where it stands."""
+
+    span: Span
+    cell: Cell
+    row: Row
+    person: str | None  # whose it is, if dates are shifted and that is known
+
+    @property
+    def label(self) -> str:
+        return self.span.label
+
+    @property
+    def text(self) -> str:
+        return unescaped(self.cell.text[self.span.start : self.span.end])
+
+
+class Style(ABC):
+    labels: ClassVar[tuple[str, ...] | None] = None  # those that it suits, unless it suits all
+    needs_key: ClassVar[bool] = False
+    remembers: ClassVar[bool] = False  # its results depend on what it has replaced before
+    reads_dates: ClassVar[bool] = False  # it needs every date found, and a range as two dates
+
+    def __init__(self, *, key: bytes = b"", fill: str = FILL) -> None:
+        self.key, self.fill = key, fill
+
+    @abstractmethod
+    def replace(self, value: Value) -> str | None:
+        """What to write instead, or None for the plain tag."""
+
+
+class Tag(Style):
+    """`[PERSON]`"""
+
+    def replace(self, value: Value) -> None:
+        return None
+
+
+class Number(Style):
+    """`[PERSON_1]`: the same value gets the same number throughout a run."""
+
+    remembers = True
+
+    def __init__(self, *, key: bytes = b"", fill: str = FILL) -> None:
+        super().__init__(key=key, fill=fill)
         self._numbers: defaultdict[str, dict[str, int]] = defaultdict(dict)
 
-    def __call__(self, value: str, label: str, person: str | None = "") -> str:
-        """`person` is whose date this is, or None if that is not known."""
-        tag = f"[{label}]"
-        if self.shift_dates and label == "DATE":
-            if person is None:
-                return tag
-            days = keyed.date_offset(self._key, person)
-            return dates.shifted(fold(value).text.strip(), days) or tag
-        if self.generalize and label in GENERALIZERS:
-            return GENERALIZERS[label](fold(value).text.strip()) or tag
-        if self.name == "number":
-            numbers = self._numbers[label]
-            return f"[{label}_{numbers.setdefault(keyed.identity(value), len(numbers) + 1)}]"
-        if self.name == "pseudonym":
-            return f"[{label}_{keyed.pseudonym(self._key, value)}]"
-        return self.fill if self.name == "fill" else tag
+    def replace(self, value: Value) -> str:
+        numbers = self._numbers[value.label]
+        number = numbers.setdefault(keyed.identity(value.text), len(numbers) + 1)
+        return f"[{value.label}_{number}]"
 
 
-def _checked(key: str | bytes | None) -> bytes:
-    given = os.environ.get(KEY_VARIABLE, "") if key is None else key
-    secret = given.strip().encode() if isinstance(given, str) else given
-    if len(secret) < _SHORTEST_KEY:
-        raise InputError(
-            f"pseudonyms and shifted dates need a secret key of {_SHORTEST_KEY} characters or "
-            f"more, in --key-file or {KEY_VARIABLE}. To make one: "
-            'python -c "import secrets; print(secrets.token_hex())" > piigate.key'
-        )
-    return secret
+class Fill(Style):
+    """`***`"""
+
+    def replace(self, value: Value) -> str:
+        return self.fill
+
+
+class Pseudonym(Style):
+    """`[PERSON_9f2c41d07be35a68]`: the same wherever the key is the same."""
+
+    needs_key = True
+
+    def replace(self, value: Value) -> str:
+        return f"[{value.label}_{keyed.pseudonym(self.key, value.text)}]"
+
+
+class _DateStyle(Style):
+    reads_dates = True
+    _timeline: Timeline | None = None  # of the row at hand
+
+    def _reading(self, value: Value) -> Reading | None:
+        if not self._timeline or self._timeline.row is not value.row:
+            self._timeline = Timeline(value.row)
+        return self._timeline.reading(value.cell, value.span)
+
+
+class Generalize(_DateStyle):
+    """An age's decade, a date's month, or an address's municipality."""
+
+    labels = ("AGE", "DATE", "ADDRESS", "REGION")
+
+    def replace(self, value: Value) -> str | None:
+        if value.label == "DATE":
+            reading = self._reading(value)
+            return reading.month() if reading else None
+        if value.label == "AGE":
+            return generalizing.decade(value.cell, value.span)
+        return generalizing.municipality(fold(value.text).text.strip())
+
+
+class Shift(_DateStyle):
+    """A date moved by its person's keyed offset."""
+
+    labels = ("DATE",)
+    needs_key = True
+
+    def replace(self, value: Value) -> str | None:
+        if value.person is None or not (reading := self._reading(value)):
+            return None
+        return reading.shifted(keyed.date_offset(self.key, value.person))
+
+
+STYLES: dict[str, type[Style]] = {
+    "tag": Tag,
+    "number": Number,
+    "fill": Fill,
+    "pseudonym": Pseudonym,
+    "generalize": Generalize,
+    "shift": Shift,
+}

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from piigate.errors import InputError
-from piigate.files import atomic_write
 
-LIST, LOCK = ".piigate-unfinished", ".piigate-lock"
+LIST, LOCK, PARTIAL = ".piigate-unfinished", ".piigate-lock", ".piigate.partial"
 
 Create = Callable[[Path], AbstractContextManager[BinaryIO]]
 
@@ -27,18 +26,35 @@ def filling(folder: Path) -> Iterator[Create]:
         raise InputError(f"another run is writing to {folder}") from None
     with lock:
         for path in _leftovers(folder):
-            path.rmdir() if path.is_dir() else path.unlink()
+            if path.is_dir():
+                path.rmdir()
+            else:
+                path.unlink()
         with (folder / LIST).open("wb") as names:
 
             def create(name: Path) -> AbstractContextManager[BinaryIO]:
                 names.write(os.fsencode(name) + b"\0")
                 names.flush()
-                return atomic_write(folder / name)
+                return _created(folder / name)
 
             yield create
         (folder / LIST).unlink()
     with suppress(OSError):
         (folder / LOCK).unlink()
+
+
+@contextmanager
+def _created(path: Path) -> Iterator[BinaryIO]:
+    """A file that appears whole. Syncing each to the disk would take longer than masking it."""
+    partial = path.with_name(PARTIAL)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with partial.open("xb") as file:
+            yield file
+        partial.replace(path)
+    except BaseException:
+        partial.unlink(missing_ok=True)
+        raise
 
 
 def _leftovers(folder: Path) -> list[Path]:

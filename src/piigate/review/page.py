@@ -6,7 +6,8 @@ from importlib.resources import files
 import jinja2
 
 from piigate.label_guide import guide_to
-from piigate.review.audit import Audit, Leaks, State
+from piigate.labels import KNOWN_DIRECT
+from piigate.review.audit import Audit, Faulty, State
 from piigate.review.bounds import CONFIDENCE
 from piigate.translation import Translator
 
@@ -27,6 +28,15 @@ def conclusion(audit: Audit, language: str) -> str:
     )
 
 
+def overmasking(audit: Audit, language: str) -> str:
+    say = Translator(language)
+    return say(
+        "Over-masking: {leaks} in the sample had something hidden that is not personal. In the "
+        "whole file, such {units} number at most {bound} ({share}).",
+        **_values(audit, audit.overmasked, say),
+    )
+
+
 def page(audit: Audit, language: str, *, review_sha256: str, training_sets: int | None) -> str:
     """`training_sets` is how many the sample was compared with, or None outside a project."""
     say = Translator(language)
@@ -38,13 +48,14 @@ def page(audit: Audit, language: str, *, review_sha256: str, training_sets: int 
         say=say,
         values=_values(audit, audit.any, say),
         conclusion=conclusion(audit, language),
+        overmasking=overmasking(audit, language),
         unchecked=audit.unchecked,
         counts=_counts(audit, say),
         facts=_facts(audit, say, review_sha256, training_sets),
     )
 
 
-def _values(audit: Audit, leaks: Leaks, say: Translator) -> dict[str, object]:
+def _values(audit: Audit, faulty: Faulty, say: Translator) -> dict[str, object]:
     sample = audit.sample
     units = say(f"{sample.unit}s")
     return {
@@ -52,9 +63,9 @@ def _values(audit: Audit, leaks: Leaks, say: Translator) -> dict[str, object]:
         "unit": say(sample.unit) if sample.population == 1 else units,
         "size": f"{sample.size:,}",
         "population": f"{sample.population:,}",
-        "leaks": f"{leaks.sample:,}",
-        "bound": f"{leaks.bound:,}",
-        "share": percent(leaks.bound, sample.population),
+        "leaks": f"{faulty.sample:,}",
+        "bound": f"{faulty.bound:,}",
+        "share": percent(faulty.bound, sample.population),
         "confidence": f"{float(CONFIDENCE):.0%}",
         "unchecked": f"{audit.unchecked:,}",
         "seed": sample.seed,
@@ -62,11 +73,13 @@ def _values(audit: Audit, leaks: Leaks, say: Translator) -> dict[str, object]:
 
 
 def _counts(audit: Audit, say: Translator) -> Iterable[Sequence[str]]:
-    for label in audit.sample.labels:
+    direct = {*audit.sample.direct, *KNOWN_DIRECT}
+    for label in dict.fromkeys([*audit.sample.labels, *audit.needless]):
         counts = [audit.identifiers[label, state] for state in State]
+        counts = [sum(counts), *counts, audit.needless[label]]
         name = guide_to(label).name if say.language == "ja" else label
-        heading = "{label} (direct)" if label in audit.sample.direct else "{label} (quasi)"
-        yield [say(heading, label=name), *(f"{count:,}" for count in (sum(counts), *counts))]
+        heading = "{label} (direct)" if label in direct else "{label} (quasi)"
+        yield [say(heading, label=name), *(f"{count:,}" for count in counts)]
 
 
 def _facts(
@@ -80,7 +93,7 @@ def _facts(
         **values,
     )
     bound = say(
-        "Exact, one-sided, {confidence}, from the hypergeometric distribution. Each of the two "
+        "Exact, one-sided, {confidence}, from the hypergeometric distribution. Each bound "
         "stands alone. Percentages are rounded up.",
         **values,
     )
@@ -91,6 +104,9 @@ def _facts(
             "The sample shares none with the project's training sets ({sets}).", sets=training_sets
         )
     options = "; ".join(_options(audit, say)) or say("The defaults: every label and column")
+    hashed = say("SHA-256 of the file")
+    if sample.files:
+        hashed = say("SHA-256 of the folder ({files} files)", files=f"{sample.files:,}")
     return [
         (say("Sampling"), sampling),
         (say("Upper bound"), bound),
@@ -98,7 +114,7 @@ def _facts(
         (say("Detector (hash)"), f"{settings.detector} ({settings.fingerprint})"),
         (say("Settings"), options),
         (say("Drawn on"), f"{sample.drawn} (piigate {sample.release})"),
-        (say("SHA-256 of the file"), sample.sha256),
+        (hashed, sample.sha256),
         (say("SHA-256 of the review"), review_sha256),
     ]
 
@@ -110,6 +126,8 @@ def _options(audit: Audit, say: Translator) -> Iterable[str]:
         "--columns": settings.columns,
         "--skip-columns": settings.skip_columns,
     }
+    if settings.plan:
+        yield f"--plan ({settings.plan})"
     for flag, names in chosen.items():
         if names:
             yield f"{flag} {','.join(names)}"

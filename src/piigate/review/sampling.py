@@ -1,4 +1,4 @@
-"""Drawing from a file in one pass, holding only the sample."""
+"""Drawing from a file or a folder in one pass, holding only the sample."""
 
 import hashlib
 import heapq
@@ -6,48 +6,98 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from importlib.metadata import version
+from itertools import count, groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import structs
 
 from piigate.errors import InputError, located
-from piigate.gold.reviews.items import Field, Item, Key, Method, Sample, Settings, blanks_of
+from piigate.gold.reviews.items import (
+    FILE_DIGITS,
+    Field,
+    FindingOptions,
+    Item,
+    Key,
+    Method,
+    Sample,
+    blanks_of,
+)
 from piigate.hashing import hash_value
 from piigate.labels import DEFAULT_SCHEME, LabelScheme
 from piigate.masking import Cell, Masker, Row, Source
-from piigate.masking.masker import Options
+from piigate.masking.folders import each_file
+from piigate.masking.masker import is_dropped
+from piigate.masking.places import SheetNumbers
+from piigate.masking.plans import Plan
+from piigate.masking.reviewed import file_hash
 from piigate.pieces import encodable
-from piigate.progress import Progress, silent
 
 LARGEST_SAMPLE = 10_000
 
 
 class Unit(NamedTuple):
-    number: int  # from 1, among the file's units
+    """A row that holds text or, in plain text, a paragraph."""
+
+    number: int  # from 1, through all the files
     row: Row
     cells: list[Cell]
     sheet: int
+    file: int  # from 1, in a folder
 
 
-class Units:
-    """A file's rows that hold text or, in plain text, its paragraphs."""
+class Drawn(NamedTuple):
+    sample: Sample
+    items: list[Item]
+    files: dict[int, Path]  # by number
+    failures: list[str]  # of a folder's files, which masking leaves out too
 
-    def __init__(self, rows: Iterable[Row]) -> None:
-        self._rows = rows
-        self.count = 0
-        self.columns: set[str] = set()
 
-    def __iter__(self) -> Iterator[Unit]:
-        sheets = {"": 0}
-        for row in self._rows:
-            if not (row.number and row.cells):
-                continue
-            sheet = sheets.setdefault(row.sheet, len(sheets))
-            if len(self.columns) < 100_000:  # JSON keys may be data, without end
-                self.columns.update(name for cell in row.cells for name in cell.column.names)
-            for cells in [[cell] for cell in row.cells] if row.cells[0].line else [row.cells]:
-                self.count += 1
-                yield Unit(self.count, row, cells, sheet)
+class _Draw:
+    """The units with the smallest ranks among those of the files read so far."""
+
+    def __init__(self, masker: Masker, size: int, seed: int, method: Method) -> None:
+        self._masker, self._size, self._seed = masker, size, seed
+        self._is_random = method == "random"
+        self.units: list[Unit] = []
+        self.population = 0
+
+    def read(self, source: Source, file: int) -> None:
+        """A file that fails leaves no trace."""
+        masker = self._masker
+        # Columns are decided from all the rows, but only the drawn ones need the detector.
+        rows = (masker.finder.by_column if self._is_random else masker.find)(source.rows())
+        numbers, sheets = count(self.population + 1), SheetNumbers()
+        columns: set[str] = set()
+
+        def units() -> Iterator[Unit]:
+            for row in rows:
+                sheet = sheets.of(row)
+                if masker.finder.columns:
+                    columns.update(name for cell in row.cells for name in cell.column.names)
+                cells = [cell for cell in row.cells if row.number and not is_dropped(cell)]
+                for _, group in groupby(cells, lambda cell: cell.line):
+                    yield Unit(next(numbers), row, list(group), sheet, file)
+
+        drawn = heapq.nsmallest(self._size, units(), self._rank)
+        with located(source.path):
+            masker.check_columns(columns, has_person=True)
+        self.population = next(numbers) - 1
+        self.units += drawn
+        if len(self.units) > 2 * self._size:
+            self.units = heapq.nsmallest(self._size, self.units, self._rank)
+
+    def finish(self) -> None:
+        self.units = heapq.nsmallest(self._size, self.units, self._rank)
+        if not self.units:
+            raise InputError("it holds no text")
+        if self._is_random:
+            list(self._masker.complete(dict.fromkeys(unit.row for unit in self.units)))
+        elif math.isinf(_confidence(self.units[0])):
+            raise InputError("the detector found nothing with a confidence; sample at random")
+
+    def _rank(self, unit: Unit) -> tuple[float, bytes]:
+        return 0 if self._is_random else _confidence(unit), lot(self._seed, unit.number)
 
 
 def lot(seed: int | str, number: int) -> bytes:
@@ -57,53 +107,60 @@ def lot(seed: int | str, number: int) -> bytes:
 
 def draw(
     source: Source,
-    options: Options,
+    masker: Masker,
     *,
     size: int,
     seed: int = 0,
     method: Method = "random",
     scheme: LabelScheme = DEFAULT_SCHEME,
-    progress: Progress = silent,
-) -> tuple[Sample, list[Item]]:
-    """A sample, with what `mask` would hide in it under the same options."""
+) -> Drawn:
+    """A sample of a file or a folder, with what `masker` would hide in it."""
     if not 1 <= size <= LARGEST_SAMPLE:
         raise InputError(f"--size must be between 1 and {LARGEST_SAMPLE:,}")
-    if not source.path.is_file():
-        raise InputError(f"{source.path} is not a file; a sample is drawn from one file")
-    masker = Masker(**options)
-    with progress("review", None) as masker.finder.advance:
-        if method == "random":
-            units = Units(masker.finder.by_column(source.rows()))
-            drawn = heapq.nsmallest(size, units, lambda unit: lot(seed, unit.number))
-        else:
-            units = Units(masker.finder(source.rows()))
-            drawn = heapq.nsmallest(size, units, lambda u: (_confidence(u), lot(seed, u.number)))
-        with located(source.path):
-            masker.check_columns(units.columns)
-            if not drawn:
-                raise InputError("it holds no text")
-            if method != "random" and math.isinf(_confidence(drawn[0])):
-                raise InputError("the detector found nothing with a confidence; sample at random")
-        if method == "random":  # columns are decided, so the other rows need no detector
-            list(masker.finder.complete(dict.fromkeys(unit.row for unit in drawn)))
-    with source.path.open("rb") as file:
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    quasi = tuple(dict.fromkeys(DEFAULT_SCHEME.quasi + scheme.quasi))
-    direct = tuple(dict.fromkeys(DEFAULT_SCHEME.direct + scheme.direct))
+    is_folder = source.path.is_dir()
+    if not is_folder and not source.path.is_file():
+        raise InputError(f"{source.path} is not a file or a folder")
+    drawing = _Draw(masker, size, seed, method)
+    files: dict[int, Path] = {}
+    failures: list[str] = []
+    for number, file, guard in each_file(source, failures):
+        with guard:
+            drawing.read(file, number)
+            files[number] = file.path
+    if not files:
+        raise InputError(failures[0])
+    with located(source.path):
+        drawing.finish()
+    hashes = {number: file_hash(path) for number, path in files.items()}
+    listing = "".join(f"{digest}\n" for digest in hashes.values())
+    units = drawing.units
+    direct, quasi = _labels(scheme, masker.plan or Plan())
     sample = Sample(
         method=method,
         seed=seed,
-        size=len(drawn),
-        population=units.count,
-        unit="paragraph" if drawn[0].cells[0].line else "row",
-        sha256=sha256,
+        size=len(units),
+        population=drawing.population,
+        unit="paragraph" if all(unit.cells[0].line for unit in units) else "row",
+        sha256=hashlib.sha256(listing.encode()).hexdigest() if is_folder else hashes[0],
         drawn=date.today().isoformat(),
         release=version("piigate"),
-        settings=_settings(masker, options),
+        settings=_finding_options(masker),
         direct=direct,
-        quasi=tuple(label for label in quasi if label not in direct),
+        quasi=quasi,
+        files=len(files) if is_folder else 0,
     )
-    return sample, [_item(unit, f"{sha256[:8]}-{unit.number}") for unit in drawn]
+    items = [_item(unit, f"{hashes[unit.file][:FILE_DIGITS]}-{unit.number}") for unit in units]
+    return Drawn(sample, items, files, failures)
+
+
+def _labels(scheme: LabelScheme, plan: Plan) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The direct and the quasi-identifiers that the reviewer is asked about."""
+    groups = dict.fromkeys(DEFAULT_SCHEME.direct + scheme.direct, "direct")
+    for label in DEFAULT_SCHEME.quasi + scheme.quasi:
+        groups.setdefault(label, "quasi")
+    groups |= {label: group for label, group in plan.own_labels.items() if label not in groups}
+    direct = tuple(label for label in groups if groups[label] == "direct")
+    return direct, tuple(label for label in groups if label not in direct)
 
 
 def unassisted(items: Sequence[Item], share: float, seed: int) -> list[Item]:
@@ -123,25 +180,27 @@ def _confidence(unit: Unit) -> float:
     return min((value for value in values if value is not None), default=math.inf)
 
 
-def _settings(masker: Masker, options: Options) -> Settings:
-    def summary(terms: str | Iterable[str]) -> tuple[int, str]:
-        distinct = sorted({terms} if isinstance(terms, str) else set(terms))
+def _finding_options(masker: Masker) -> FindingOptions:
+    def summary(terms: Iterable[str]) -> tuple[int, str]:
+        distinct = sorted(set(terms))
         return len(distinct), hash_value(distinct)[:16]
 
-    finder = masker.finder
-    return Settings(
+    finder, plan = masker.finder, masker.plan
+    return FindingOptions(
         detector=finder.detector.name,
         fingerprint=finder.detector.fingerprint,
         labels=None if finder.labels is None else tuple(sorted(finder.labels)),
         columns=tuple(sorted(finder.columns)),
         skip_columns=tuple(sorted(finder.skip_columns)),
-        always=summary(options.get("always", ())),
-        never=summary(options.get("never", ())),
+        always=summary(masker.always),
+        never=summary(masker.never),
+        plan=hash_value([plan.columns, plan.labels, plan.patterns])[:16] if plan else "",
     )
 
 
 def _item(unit: Unit, name: str) -> Item:
-    lines, fields, found, at = [], [], [], 0
+    lines, fields, found = [], [], []
+    at = 0
     for cell, following in zip(unit.cells, [*unit.cells[1:], None], strict=True):
         if cell.is_heading and not cell.spans and following and following.caption == cell.text:
             continue  # a JSON key, shown as its value's caption
@@ -157,6 +216,7 @@ def _item(unit: Unit, name: str) -> Item:
         id=name,
         row=unit.cells[0].line or unit.row.number,
         sheet=unit.sheet,
+        file=unit.file,
         fields=tuple(fields),
         found=tuple(found),
         blanks=blanks_of(text),

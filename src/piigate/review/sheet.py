@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, cycle, groupby
 from typing import IO, Any
 
@@ -14,6 +14,7 @@ from piigate.gold.reviews import layout
 from piigate.gold.reviews.items import Item, Sample, seal
 from piigate.gold.reviews.layout import Part, SheetKey
 from piigate.label_guide import guide_to
+from piigate.pieces import encodable
 
 MOST_ROWS = 50_000
 _CHUNK = 8_000
@@ -56,12 +57,15 @@ _WIDTHS = {
     layout.WRONG: 19,
     **dict(zip(chain(*layout.MISSES), cycle((16, 9)))),
 }
+_PATH_WIDTH = 28
 _COLUMNS = {name: at for at, name in enumerate(_WIDTHS)}
 _HEADER_ROW = 1 + len(STEPS)
 
 
-def write_sheet(file: IO[bytes], sample: Sample, items: Sequence[Item]) -> int:
-    """Returns the number of rows to check."""
+def write_sheet(
+    file: IO[bytes], sample: Sample, items: Sequence[Item], file_names: Mapping[int, str]
+) -> int:
+    """Returns the number of rows to check. `file_names` has a folder's files by number."""
     parts = [part for at, item in enumerate(items) for part in layout.parts_of(item, at)]
     if not parts:
         raise InputError("the sample holds nothing but invisible characters")
@@ -71,7 +75,7 @@ def write_sheet(file: IO[bytes], sample: Sample, items: Sequence[Item]) -> int:
     with Workbook(file, {"in_memory": True}) as book:
         sheet = book.add_worksheet("確認")
         _frame(book, sheet, sample, len(parts))
-        _rows(book, sheet, items, parts)
+        _rows(book, sheet, items, parts, file_names)
         _guide(book, sample)
         _key(book, seal(SheetKey(sample, [item.key for item in items], parts)))
     return len(parts)
@@ -94,6 +98,8 @@ def _frame(book: Workbook, sheet: Any, sample: Sample, rows: int) -> None:
     for name, column in _COLUMNS.items():
         sheet.set_column(column, column, _WIDTHS[name])
         sheet.write_string(_HEADER_ROW, column, name, heading)
+    if sample.files:
+        sheet.set_column(_COLUMNS[layout.PLACE], _COLUMNS[layout.PLACE], _PATH_WIDTH)
     first, last, right = _HEADER_ROW + 1, _HEADER_ROW + rows, len(_COLUMNS) - 1
     kinds = [guide_to(label).name for label in sample.labels]
     choices = {layout.CHECKED: [layout.DONE, layout.PENDING]}
@@ -117,7 +123,13 @@ def _on_a4(sheet: Any) -> None:
     sheet.fit_to_pages(1, 0)
 
 
-def _rows(book: Workbook, sheet: Any, items: Sequence[Item], parts: Sequence[Part]) -> None:
+def _rows(
+    book: Workbook,
+    sheet: Any,
+    items: Sequence[Item],
+    parts: Sequence[Part],
+    file_names: Mapping[int, str],
+) -> None:
     # Both formats keep what is typed as text: 090-… and 4/1 stay as they are, and = is a letter.
     fixed = _boxed(book, quote_prefix=True)
     typed = _boxed(book, num_format="@", bg_color="#FFFBE6")
@@ -141,7 +153,8 @@ def _rows(book: Workbook, sheet: Any, items: Sequence[Item], parts: Sequence[Par
             row = _HEADER_ROW + (number := number + 1)
             sheet.set_row(row, (lines + 1) * _LINE_HEIGHT)
             sheet.write_number(row, _COLUMNS[layout.NUMBER], number, centred)
-            sheet.write_string(row, _COLUMNS[layout.PLACE], _place(item, nth, totals[index]), fixed)
+            place = _place(item, nth, totals[index], file_names)
+            sheet.write_string(row, _COLUMNS[layout.PLACE], place, fixed)
             pieces = list(_pieces(text, styles, part))
             if len(pieces) == 1:
                 sheet.write_string(row, _COLUMNS[layout.TEXT], pieces[0][1], whole[pieces[0][0]])
@@ -153,9 +166,15 @@ def _rows(book: Workbook, sheet: Any, items: Sequence[Item], parts: Sequence[Par
                 sheet.write_blank(row, column, None, typed)
 
 
-def _place(item: Item, nth: int, total: int) -> str:
-    sheet = f"シート{item.key.sheet}\n" if item.key.sheet > 1 else ""
-    return f"{sheet}{item.key.row}行目" + (f"\n（{nth}/{total}）" if total > 1 else "")
+def _place(item: Item, nth: int, total: int, file_names: Mapping[int, str]) -> str:
+    key = item.key
+    lines = [
+        encodable(file_names.get(key.file, "")),
+        f"シート{key.sheet}" if key.sheet > 1 else "",
+        f"{key.row}行目",
+        f"（{nth}/{total}）" if total > 1 else "",
+    ]
+    return "\n".join(filter(None, lines))
 
 
 def _styles(item: Item) -> bytearray:

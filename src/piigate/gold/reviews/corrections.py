@@ -73,7 +73,7 @@ class Corrections:
 
     def spans(self) -> list[Span]:
         text = self._item.text
-        kept = [piece for span in self._found for piece in _without(span, self._wrong[span], text)]
+        kept = [piece for span in self._found for piece in without(span, self._wrong[span], text)]
         # 太郎, typed for a later mention, says nothing new about a 山田太郎 that was found.
         missed = [miss for miss in self._missed if not _strictly_inside(miss, kept)]
         spans: list[Span] = []
@@ -179,9 +179,10 @@ def _strictly_inside(inner: Span, spans: Sequence[Span]) -> bool:
     )
 
 
-def _without(span: Span, cuts: Iterable[Range], text: str) -> Iterator[Span]:
+def without(span: Span, cuts: Iterable[Range], text: str) -> Iterator[Span]:
+    """What is left of a span around the cuts, less its outer spaces."""
     start = span.start
     for first, last in [*sorted(cuts), (span.end, span.end)]:
-        if piece := re.search(r"\S(?:.*\S)?", text[start:first], re.DOTALL):
+        if piece := re.search(r"\S(?:.*\S)?", text[start : min(first, span.end)], re.DOTALL):
             yield Span(start + piece.start(), start + piece.end(), span.label)
         start = max(start, last)

@@ -13,6 +13,7 @@ from piigate.hashing import short_hash
 from piigate.spans import Document, Span
 
 VERSION = 1
+FILE_DIGITS = 8  # an item's id starts with so many of its file's SHA-256
 # Spreadsheets, browsers and stray keystrokes change these, so the key restores them.
 _BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
 
@@ -20,7 +21,7 @@ Method = Literal["random", "least-confident"]
 T = TypeVar("T")
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True):
+class FindingOptions(msgspec.Struct, frozen=True, kw_only=True):
     """The options of `mask` that decide what is hidden. Of its lists, a size and a hash."""
 
     detector: str
@@ -30,6 +31,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     skip_columns: tuple[str, ...]
     always: tuple[int, str]
     never: tuple[int, str]
+    plan: str = ""  # a hash of its columns, labels and patterns
 
 
 class Sample(msgspec.Struct, frozen=True, kw_only=True):
@@ -37,13 +39,14 @@ class Sample(msgspec.Struct, frozen=True, kw_only=True):
     seed: int
     size: Annotated[int, msgspec.Meta(ge=1)]
     population: int
-    unit: Literal["row", "paragraph"]
-    sha256: str  # of the file
+    unit: Literal["row", "paragraph"]  # "row" if there are both
+    sha256: str  # of the file or, for a folder, of its files' hashes in order, one a line
     drawn: str  # the day
     release: str  # of piigate
-    settings: Settings
+    settings: FindingOptions
     direct: tuple[str, ...]
     quasi: tuple[str, ...]
+    files: int = 0  # in a folder
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -64,6 +67,7 @@ class Key(msgspec.Struct, frozen=True, kw_only=True):
     id: str
     row: int = 0
     sheet: int = 0  # from 1, in a workbook
+    file: int = 0  # from 1, in a folder
     fields: tuple[Field, ...]
     found: tuple[tuple[int, int, str], ...] = ()
     blanks: tuple[tuple[int, int], ...] = ()  # offset and code point

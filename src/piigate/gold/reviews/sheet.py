@@ -52,7 +52,8 @@ class _Problems:
         lines = [line for _, line in sorted(self.found)[:_PROBLEMS_SHOWN]]
         if len(self.found) > 1:
             lines.insert(0, f"{len(self.found):,} things to mend")
-            lines += ["…"] * (len(self.found) > _PROBLEMS_SHOWN)
+        if len(self.found) > _PROBLEMS_SHOWN:
+            lines.append("…")
         if lines:
             raise InputError("\n  ".join(lines))
 
