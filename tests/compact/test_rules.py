@@ -51,6 +51,7 @@ def apply(rule, marked, *, doubtful=False, confidence=0.9):
         "postgres://{ID:ono}:{SECRET:p4ss-77}@{URL:db.example.jp:5432/crm}",
         "パスワード:{SECRET:Minoru#0721} 初期PWは「{SECRET:さくら 24}」です",
         '"password": "{SECRET:open sesame}", api_key={SECRET:demo-4f9c1e7a52}&page=2',
+        'name="password" value="{SECRET:Xk9!mP2q}"',
         "Authorization: Bearer {SECRET:c9Xv2LmQ7tRa.04hN}",
         "暗証番号は、えー、{SECRET:4729}で裏の3桁は{SECRET:604}",
         "OP:セキュリティコードをお願いします\nCU:{SECRET:382}です",

@@ -20,11 +20,16 @@ _CODE = (
     "|キー(?:ボックス|box)|裏面?の[3三]桁|pin|cvv2?|cvc2?|otp|passcode"
 )
 _ANY_CAPTION = re.compile(f"{_PASSWORD}|{_KEY}|{_CODE}")
+# Every caption holds one of these. Testing for them costs far less than the pattern does.
+_JAPANESE_HINT = re.compile(
+    "パス|ぱすわ|キー|鍵|合言葉|シークレ|トークン|暗証|コード|認証番|解錠|桁"
+)
+_LATIN_HINT = re.compile("pass|pw|psk|pin|key|secret|session|sid|token|bearer|basic|cv[cv]|otp")
 _CAPTION = re.compile(
     f"(?:(?P<code>{_CODE})|(?P<key>{_KEY})|(?P<password>{_PASSWORD}))(?!(?<=[a-z])[a-z])"
 )
 _SEPARATOR = re.compile(
-    r"""(?:\([^()\n]{1,12}\))?["'】\]]? {0,8}(?P<sign>=>|:=|[:=→]|は、?|が|を|って)? {0,8}"""
+    r"""(?:\([^()\n]{1,12}\))?["'】\]]?(?: value)? {0,8}(?P<sign>=>|:=|[:=→]|は、?|が|を|って)? {0,8}"""
     r"""(?P<quote>["'`「『])?"""
 )
 _QUESTION = re.compile(
@@ -49,7 +54,7 @@ _LATIN_WORD = re.compile(r"[!#-&*+./0-9:;=?-Z^_a-z~-]{8,}")
 # Letters and digits, other than a product such as Office365, a file, an address or a setting.
 _PASSWORD_LIKE = re.compile(r"(?=.*[a-z])(?=.*[0-9])(?![A-Za-z]+[0-9]{1,3}$)[^.:/=]+")
 
-_TOKEN_HINT = re.compile("[A-Za-z0-9_-]{20}|eyJ|SG[.]|-----BEGIN")
+_TOKEN_HINT = re.compile(r"_[\w-]{20}|-[\w-]{20}|AIza|A[KS]IA|eyJ|SG\.|-BEGIN", re.ASCII)
 _TOKEN = re.compile(
     r"(?<![\w-])(?:"
     r"(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|whsec_|sk-|npm_|hf_|AIza)"
@@ -67,6 +72,8 @@ def secrets(text: str) -> Iterator[Span]:
         for token in _TOKEN.finditer(text):
             yield Span(*token.span(token.lastgroup or 0), "SECRET")
     lower = text.replace("İ", "i").lower()  # the one letter that would grow
+    if not (_JAPANESE_HINT.search(text) or _LATIN_HINT.search(lower)):
+        return
     done = 0
     for hint in _ANY_CAPTION.finditer(lower):
         start = hint.start()

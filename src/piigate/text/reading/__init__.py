@@ -5,6 +5,7 @@ has to learn them. Each step that changes anything adds a layer. A span found in
 back through the layers, and comes out as one span for each piece that was written apart.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,6 +17,7 @@ from piigate.text.reading.layers import FoldingLayer, Layer
 __all__ = ["Reading", "as_read", "read"]
 
 _NESTED_ENCODINGS = 2  # as in %2540 and &amp;#23665;
+_ASCII = re.compile("[\n-~]")
 # In order. Each takes folded text and gives its changes.
 _STEPS = (
     markup.own_tags,
@@ -106,7 +108,8 @@ def read(text: str, *, in_urls: bool = False) -> Reading:
     text = folded.text
     if folded.changes:
         layers.append(FoldingLayer(folded))
-    for step in _STEPS:
+    # Most table cells are a word or two of Japanese, which only `spoken_digits` could change.
+    for step in _STEPS if _ASCII.search(text) or speech.has_digits(text) else ():
         if changes := list(step(text)):
             layers.append(layer := Layer(text, changes))
             text = layer.text

@@ -23,6 +23,7 @@ _ENCODED = re.compile(
 )
 _ENCODED_OR_URL = re.compile(rf"(?P<url>https?://[!#-&(-;=?-~]++)|{_ENCODED.pattern}")
 _BYTE = re.compile(r"(?:[%=]|\\x)([0-9A-Fa-f]{2})(?:=\r?\n(?==))?")
+_LONGEST_CHARACTER = 4  # bytes
 _PERCENTAGE = re.compile(r"(?<=[0-9])%[0-9]{2}(?![A-Za-z0-9])")  # 80%20名
 # Mail that claims a Japanese character set often uses its extensions, such as 髙 and ①.
 _SUPERSETS = {"shift_jis": "cp932", "iso-2022-jp": "iso2022_jp_ext"}
@@ -73,6 +74,8 @@ def _characters(text: str, start: int, end: int) -> Iterator[Change]:
         size = len(char.encode(encoding, "surrogateescape"))
         if char.isprintable() or char.isspace():
             yield Change(codes[used].start(), codes[used + size - 1].end(), char)
+        elif len(data) > _LONGEST_CHARACTER:  # what is left of a character that was cut
+            yield Change(*codes[used].span(), " ")
         used += size
 
 

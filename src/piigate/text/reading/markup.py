@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from piigate.labels import KNOWN_LABELS
+from piigate.text.captions import is_heading
 from piigate.text.reading.layers import Change, Role
 
 # A sheet's name has round brackets, and Excel's limit on its length may cut the tag short.
@@ -42,7 +43,8 @@ def own_tags(text: str) -> Iterator[Change]:
 def elements(text: str) -> Iterator[Change]:
     """An HTML tag as the gap that it makes, and an XML element's name as a caption.
 
-    Attributes that may hold data are still read. <yamada> without a closing tag is no element.
+    Attributes that may hold data are still read. <yamada> without a closing tag is no element,
+    nor is <山田>, which may be a speaker.
     """
     if "<" not in text:
         return
@@ -51,7 +53,7 @@ def elements(text: str) -> Iterator[Change]:
     for tag in _TAG.finditer(text):
         name = tag["name"]
         gap = _READ_AS.get(name.lower())
-        if gap is None and name not in closed:
+        if gap is None and not (name in closed and (name.isascii() or is_heading(name))):
             continue
         if gap is None:
             gap = "\n" if tag["closes"] else f"{name}:"

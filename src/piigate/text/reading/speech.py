@@ -30,6 +30,7 @@ _WORD = (
 _DIGIT_WORD = re.compile(_WORD)
 _SPOKEN_GROUP = re.compile(f"(?:{_WORD})++")
 _HINT = re.compile("|".join([*_CLEAR, *(f"{kanji}[{''.join(_KANJI)}]{{2}}" for kanji in _KANJI)]))
+_FIGURE = re.compile(r"\d")
 _KATAKANA = re.compile("[ァ-ヺー]")
 _HONORIFIC = re.compile("(?<=[々一-鿿ァ-ヺー])(?<![号話桁])さん")
 _PARTICLE = re.compile("[にご](?!番|号)(?=[一-鿿])")  # …に電話, …ご連絡
@@ -54,7 +55,9 @@ _LONGEST_GAP = 160
 _FIGURES = re.compile(
     r"[0-9](?<![0-9A-Za-z/_][0-9])(?<![0-9][:.,][0-9])[0-9]{0,7}+(?![0-9A-Za-z/]|[:.,][0-9])"
 )
-_DICTATION_HINT = re.compile(rf"[0-9]{{2}}(?:[の、。…\n]|, | ?(?:{_FILLER})[の、。 \n0-9])")
+_DICTATION_HINT = re.compile(
+    rf"[0-9](?:[0-9](?:[の、。…\n]|, | ?(?:{_FILLER})[の、。 \n0-9])|[、 ][0-9][、 ][0-9][、 ])"
+)
 _CUE = re.compile("番号|ナンバー|カード|口座|コード|電話|携帯|桁|暗証|ID")
 _CUE_REACH = 100
 _UNIT = re.compile("[年月日時分秒円人名個件回歳才%万千台本枚点階]")
@@ -63,11 +66,13 @@ _LONGEST_CHAIN = 40  # groups
 
 def has_digits(text: str) -> bool:
     """Whether a text, folded or not, may hold part of a dictated number."""
-    return bool(re.search(r"\d", text) or _HINT.search(text))
+    return bool(_FIGURE.search(text) or _HINT.search(text))
 
 
 def spoken_digits(text: str) -> Iterator[Change]:
     """ゼロキュウゼロ and 〇九〇 as 090."""
+    if not _HINT.search(text):
+        return
     if not any(_is_beside_a_digit(text, hint) for hint in _HINT.finditer(text)):
         return
     groups = (_trimmed(text, *group.span()) for group in _SPOKEN_GROUP.finditer(text))
@@ -118,7 +123,12 @@ def dictation(text: str) -> Iterator[Change]:
             is_dropped = index in echoes
             if is_dropped:
                 yield Change(*group, "")
-            yield from _bridge(text, group[1], following[0], "" if is_dropped else "-")
+            gap = text[group[1] : following[0]]
+            is_digit_by_digit = group[1] - group[0] == following[1] - following[0] == 1
+            if is_digit_by_digit and gap in ("、", " "):
+                yield Change(group[1], following[0], "")
+            else:
+                yield from _bridge(text, group[1], following[0], "" if is_dropped else "-")
 
 
 def dictated_numbers(text: str) -> Iterator[tuple[list[Range], set[int]]]:
