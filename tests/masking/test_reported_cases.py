@@ -1,0 +1,31 @@
+"""Kinds of fault that users of maskers have reported, in text. Tables are tested apart."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import piigate
+
+LINES = (Path(__file__).parents[1] / "data" / "reported-cases.jsonl").read_bytes().splitlines()
+# By line, from 1. No rule can settle these, and the shipped model gets them wrong.
+MODEL_FAILS = {
+    *(4, 5, 12, 13, 14, 15, 34, 35, 36, 49, 50, 51, 55, 62),
+    *range(68, 76),
+    *range(97, 109),
+    132,
+}
+
+
+def cases():
+    for number, case in enumerate(map(json.loads, LINES), 1):
+        if "format" not in case and case["kind"] != "table on standard input":
+            fails = pytest.mark.xfail(number in MODEL_FAILS, reason="the model errs", strict=True)
+            yield pytest.param(case, id=f"{number} {case['kind']}", marks=fails)
+
+
+@pytest.mark.parametrize("case", list(cases()))
+def test_reported_case(case):
+    masked = piigate.mask(case["text"])
+    assert [value for value in case["hide"] if value in masked] == []
+    assert [value for value in case["keep"] if value not in masked] == []
