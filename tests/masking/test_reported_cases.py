@@ -29,3 +29,8 @@ def test_reported_case(case):
     masked = piigate.mask(case["text"])
     assert [value for value in case["hide"] if value in masked] == []
     assert [value for value in case["keep"] if value not in masked] == []
+
+
+def test_an_encoded_name_is_looked_for_as_the_name():
+    name = "%E5%B1%B1%E7%94%B0%E5%A4%AA%E9%83%8E"
+    assert piigate.mask(f"{name}%E6%A7%98%E3%81%B8") == "[PERSON]%E6%A7%98%E3%81%B8"

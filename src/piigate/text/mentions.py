@@ -9,6 +9,7 @@ import ahocorasick
 from piigate.spans import Span
 from piigate.text.eponyms import DISEASE, EPONYM
 from piigate.text.folding import Folded, fold
+from piigate.text.reading import read
 from piigate.text.words import cuts_a_run, spelling, words
 
 _SHORTEST_NUMBER = 3
@@ -27,7 +28,10 @@ def forms(value: str, label: str, *, listed: bool = False) -> tuple[str, ...]:
     A `listed` value may not be a name at all, so it is split only where that is evident.
     """
     folded = fold(value.strip()).text
-    return _forms(folded, label, lambda: _cuts(folded, listed), listed=listed)
+    # The parts of an encoded name are those of the name, not of its codes.
+    plain = read(value.strip()).text if label == "PERSON" and not listed else folded
+    found = _forms(plain, label, lambda: _cuts(plain, listed), listed=listed)
+    return found if plain == folded else (*found, spelling(fold(folded)))
 
 
 def _forms(
