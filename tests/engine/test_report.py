@@ -1,18 +1,20 @@
 import ast
 import json
+import re
 import shutil
 import string
-import tomllib
 from pathlib import Path
 
 import pytest
 from workbench import NAMES, SECRET, edit, gold_records, piigate, record, write_jsonl
 
 from piigate import report as package
+from piigate import review
 from piigate.analysis.figures import HEADLINE
 from piigate.project import Project, terms
-from piigate.report import spans
-from piigate.report.sections import verdict
+from piigate.report import failures, findings
+from piigate.report.sections import candidates, comparison, guide, verdict
+from piigate.translation import Translator, catalogue, japanese
 
 FLOOR = "direct = { recall = 0.90, precision = 0.85"
 
@@ -43,6 +45,7 @@ def test_the_verdict_is_that_of_the_gates_and_quotes_no_private_text(bench):
     )
     summary = text(bench, "summary.md")
     assert "| PERSON: recall (gold, stage 5) | **0.867** (26 / 30, " in summary
+    assert "| gold | 0.133 (4 / 30, 0.033–0.297) | 0.133 (4 / 30, " in summary
     assert summary.index("second may not ship") < summary.index("second: change from first")
     assert "| idle | not measured | not measured | not measured |" in text(bench)
     assert not any(
@@ -172,6 +175,7 @@ def test_experiments_speed_and_published_figures(bench):
         ("speed.json", '{"version": 1, "detectors": []}', "detectors"),
         ("speed.json", "{", "speed.json"),
         ("published.toml", "version = 1", "credit"),
+        ("descriptions.toml", "version = 1\ndetectors.a.ablation = 'b'", "ablation"),
         ("report.md", "My own notes", "was not written by piigate"),
         ("summary.md", "# Contents", "was not written by piigate"),
         ("report.html", "<title>pytest</title>", "was not written by piigate"),
@@ -203,26 +207,6 @@ def test_a_floor_may_judge_the_lower_bound(bench):
     assert SECRET not in message
 
 
-def test_every_phrase_has_its_japanese():
-    folder = Path(package.__file__).parent
-    japanese = tomllib.loads(
-        (folder.parent / "japanese" / "report.toml").read_text(encoding="utf-8")
-    )
-    nodes = (n for f in folder.rglob("*.py") for n in ast.walk(ast.parse(f.read_bytes())))
-    calls = (n for n in nodes if isinstance(n, ast.Call) and ast.unparse(n.func).endswith("say"))
-    phrases = {c.args[0].value for c in calls if isinstance(c.args[0], ast.Constant)}
-    assert len(phrases) > 50
-    phrases |= {phrase for _, *own in verdict.STATUSES.values() for phrase in own}
-    phrases |= {*verdict.CRITERIA.values(), *verdict.PROBLEMS.values(), verdict.UNJUDGED}
-    phrases |= {*spans.ALL_KINDS, *(figure for figure, _ in HEADLINE)}
-    assert not phrases - japanese.keys()
-
-    def fields(phrase):
-        return {field for _, field, _, _ in string.Formatter().parse(phrase) if field}
-
-    assert [k for k, phrase in japanese.items() if fields(k) != fields(phrase)] == []
-
-
 def test_a_changed_champion_is_judged_on_the_sets_added_since(bench):
     bench.add("codes", [record("code", "内線 090-1-2")], "--role", "targets")
     bench.run("predict", "first")
@@ -231,3 +215,46 @@ def test_a_changed_champion_is_judged_on_the_sets_added_since(bench):
     bench.run("promote", "first", status=1)
     bench.run("predict", "first")
     assert statuses(report(bench)) == {"first": "refused"}
+
+
+def test_every_phrase_has_its_japanese():
+    phrases = set()
+    for folder in (Path(package.__file__).parent, Path(review.__file__).parent):
+        for node in (n for f in folder.rglob("*.py") for n in ast.walk(ast.parse(f.read_bytes()))):
+            match node:
+                case ast.Call(args=[ast.Constant(phrase), *_]):
+                    phrases |= {phrase} if ast.unparse(node.func).endswith("say") else set()
+        for template in folder.rglob("*.html"):
+            calls = re.findall(r"""say\((["'])(.*?)\1[,)]""", template.read_text("utf-8"))
+            phrases |= {phrase for _, phrase in calls}
+    assert len(phrases) > 150
+    phrases |= {phrase for _, *own in verdict.STATUSES.values() for phrase in own}
+    phrases |= {*failures.CRITERIA.values(), *verdict.PROBLEMS.values(), verdict.UNJUDGED}
+    phrases |= {*findings.KINDS, *(figure for figure, _ in HEADLINE), *guide.PURPOSES.values()}
+    phrases |= {guide.LOST_MEANS, comparison.ABOUT_EXPOSURE, candidates.ABOUT_CHANGE}
+    assert not phrases - japanese().keys()
+
+
+def test_the_catalogues_agree_with_each_other_and_keep_their_fields():
+    def fields(phrase):
+        return {field for _, field, _, _ in string.Formatter().parse(phrase) if field}
+
+    for file in (Path(package.__file__).parents[1] / "japanese").glob("*.toml"):
+        for english, phrase in catalogue(file.name).items():
+            assert japanese()[english] == phrase
+            assert fields(phrase) <= fields(english), english
+            assert fields(english) - fields(phrase) <= {"unit", "units", "name_unit"}, english
+
+
+def test_a_message_is_translated_in_its_parts_and_an_unknown_one_is_kept():
+    say = Translator("ja")
+    stale = (
+        "the baseline of line main: the predictions of b1 on {x} are stale: the detector has "
+        "changed since they were made. Run: piigate predict b1"
+    )
+    assert say.message(stale) == (
+        "系列 main の比較元：{x} に対する b1 の予測は古くなっています。"
+        "予測のあとで検出器が変更されました。`piigate predict b1` を実行してください。"
+    )
+    assert say.message("something {new} went wrong") == "something {new} went wrong"
+    assert Translator("en").message(stale) == stale

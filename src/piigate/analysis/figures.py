@@ -53,6 +53,7 @@ _OF_SPANS: dict[str, Callable[[Ints, Workflow], Tally]] = {
     "residual miss rate": _residual,
 }
 _OF_CHARACTERS: dict[str, Callable[[Scores, Selection], Tally]] = {
+    "exposed documents": lambda s, _: Tally(*s.exposed_documents_per_document().T),  # direct only
     "character recall": lambda s, x: bootstrap.recall(s.characters_per_document(x)),
     "character precision": lambda s, x: bootstrap.precision(s.characters_per_document(x)),
     "exposed characters": lambda s, x: Tally(*s.exposed_per_document(x).T),
@@ -61,6 +62,7 @@ _OF_CHARACTERS: dict[str, Callable[[Scores, Selection], Tally]] = {
 }
 FIGURES = (*_OF_SPANS, *_OF_CHARACTERS)
 LOWER_IS_BETTER = {
+    "exposed documents",
     "leak rate",
     "misses per document",
     "residual miss rate",
@@ -72,6 +74,7 @@ HEADLINE: list[Wanted] = [
     ("recall", "direct"),
     ("precision", "direct"),
     ("character recall", "direct"),
+    ("exposed documents", "direct"),
     ("leak rate", "direct"),
     ("misses per document", "direct"),
     ("exposed characters", "direct"),

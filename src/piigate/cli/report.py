@@ -45,6 +45,8 @@ def run(args: argparse.Namespace) -> int:
     paths = report.write(show_text=args.show_text)
     for judged in evidence.verdicts:
         print(f"{judged.entrant.name}: {judged.status}")
+    for message in evidence.damage:
+        print(f"Cannot be read: {message}")
     if evidence.absent:
         print(f"Not checked (external; set PIIGATE_EXTERNAL): {', '.join(evidence.absent)}.")
     print(*(f"Wrote {path}" for path in paths), sep="\n")

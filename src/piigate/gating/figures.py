@@ -2,8 +2,11 @@
 
 import json
 import operator
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
+from typing import NamedTuple
 
 from piigate.scoring.counts import show
 from piigate.spans import Document, Span
@@ -13,6 +16,30 @@ LONGEST_QUOTE = 40
 WORDS = {">=": "at least", "<=": "at most", "==": "exactly", ">": "over", "<": "under"}
 
 
+class Culprit(NamedTuple):
+    """A span that counts against a figure."""
+
+    kind: str  # "missed"
+    document: Document
+    span: Span
+    may_quote: bool
+
+    def __str__(self) -> str:
+        place = describe_span(self.document, self.span, text=self.may_quote)
+        return f"{self.kind}: {self.document.id} {place}"
+
+
+class CountedSpan(NamedTuple):
+    """A culprit without its text, as plain values."""
+
+    kind: str
+    document: str
+    start: int
+    end: int
+    label: str
+    is_new: bool  # the figure is compared with the baseline's, which does not count this span
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Figure:
     """Compares like a number. An undefined one (None) meets no fixed bound."""
@@ -20,7 +47,7 @@ class Figure:
     owner: str  # "b1 on field"
     name: str  # "PERSON recall"
     value: float | None
-    culprits: Callable[[], Iterable[str]] = tuple
+    culprits: Callable[[], Iterable[Culprit | str]] = tuple
     detail: str = ""
     advice: str = ""
     slack: float = 0  # added to the value wherever it is compared, as a baseline's budget is
@@ -68,15 +95,31 @@ class Figure:
         if isinstance(bound, Figure):
             budget = f", with a budget of {abs(bound.slack)}" if bound.slack else ""
             limit = f"{bound._shown()} as for the baseline{budget}"
-            shared = set(bound.culprits())
-            culprits = [culprit for culprit in culprits if culprit not in shared] or culprits
+            culprits = list(compress(culprits, bound._lacks(culprits))) or culprits
         if self.budgeted:
             limit += f" beyond the {self.budgeted:,} that the budgets allow"
         shown = f"{self._shown()} {self.slack:+g}" if self.slack else self._shown()
         head = f"{self.owner}: {self.name} is {shown}, must be {WORDS.get(op, op)} {limit}"
         if len(culprits) > SHOWN:
             culprits[SHOWN:] = [f"and {len(culprits) - SHOWN:,} more"]
-        return [head, *culprits, *filter(None, [self.advice])]
+        return [head, *map(str, culprits), *filter(None, [self.advice])]
+
+    def counted(self, bound: "Figure | float") -> list[CountedSpan]:
+        """Every span that counts against the figure."""
+        culprits = [culprit for culprit in self.culprits() if isinstance(culprit, Culprit)]
+        are_new = bound._lacks(culprits) if isinstance(bound, Figure) else [False] * len(culprits)
+        return [
+            CountedSpan(kind, document.id, span.start, span.end, span.label, is_new)
+            for (kind, document, span, _), is_new in zip(culprits, are_new, strict=True)
+        ]
+
+    def _lacks(self, others: Sequence[Culprit | str]) -> list[bool]:
+        """Which of another figure's culprits are not also this one's. Each copy counts."""
+        own, lacking = Counter(map(_identity, self.culprits())), []
+        for identity in map(_identity, others):
+            lacking.append(own[identity] <= 0)
+            own[identity] -= 1
+        return lacking
 
     def _shown(self) -> str:
         return f"{show(self.value)} ({self.detail})" if self.detail else show(self.value)
@@ -88,6 +131,10 @@ class Figure:
             return False
         # Rounded, so that a figure exactly at its bound does not fail by a float's last bit.
         return compare(round(self.limit, 12), round(other, 12))
+
+
+def _identity(culprit: Culprit | str) -> object:
+    return culprit if isinstance(culprit, str) else (culprit.document.id, culprit.span)
 
 
 def faults(owner: str, name: str, found: Sequence[str], advice: str = "") -> Figure:

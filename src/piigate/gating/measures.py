@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from piigate.gating.figures import Figure, describe_span
+from piigate.gating.figures import Culprit, Figure
 from piigate.project.criteria import Criteria
 from piigate.scoring import Counts, Finding, Ratio, Scores, bootstrap, score
 from piigate.scoring.counts import divide, show
@@ -123,7 +123,10 @@ class Measures:
         return self.scores.untyped(self.labels)
 
     def _share(
-        self, name: str, tally_of: Callable[..., bootstrap.Tally], culprits: Callable[[], list[str]]
+        self,
+        name: str,
+        tally_of: Callable[..., bootstrap.Tally],
+        culprits: Callable[[], list[Culprit]],
     ) -> Figure:
         tally = tally_of(self.scores.per_document(self.labels))
         ratio = Ratio(int(tally.part.sum()), int(tally.whole.sum()))
@@ -133,17 +136,17 @@ class Measures:
         [estimate] = bootstrap.estimates(self.scores.documents, [tally])
         return replace(figure, name=f"the lower bound of {figure.name}", value=estimate.low)
 
-    def _ratio(self, name: str, ratio: Ratio, culprits: Callable[[], list[str]]) -> Figure:
+    def _ratio(self, name: str, ratio: Ratio, culprits: Callable[[], list[Culprit]]) -> Figure:
         return Figure(self.owner, name, ratio.value, culprits, f"{ratio.part:,} / {ratio.whole:,}")
 
-    def _misses(self) -> list[str]:
+    def _misses(self) -> list[Culprit]:
         return self._list("missed", self.scores.misses(self.labels))
 
-    def _false(self) -> list[str]:
+    def _false(self) -> list[Culprit]:
         return self._list("false positive", self.scores.false_positives(self.labels))
 
-    def _list(self, verb: str, findings: Iterable[Finding]) -> list[str]:
-        return [f"{verb}: {d.id} {describe_span(d, s, text=self.show_text)}" for d, s in findings]
+    def _list(self, kind: str, findings: Iterable[Finding]) -> list[Culprit]:
+        return [Culprit(kind, document, span, self.show_text) for document, span in findings]
 
 
 def workflow_ceiling(scores: Scores, criteria: Criteria) -> float | None:

@@ -1,8 +1,10 @@
 """What became of each gate, as plain values that cross from xdist workers and to `promote`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from piigate.gating.figures import CountedSpan
 from piigate.gating.snapshot import AWAITING_REVIEW
 from piigate.project.manifest import Stage
 
@@ -22,6 +24,7 @@ class GateOutcome:
     lower_bound: bool = False
     # A failed comparison: the figure, the operator and the bound, a baseline's budget included.
     compared: tuple[float | None, str, float] | None = None
+    counted: Sequence[CountedSpan] = ()  # by that figure; only gathered for the report
 
     @property
     def headline(self) -> str:

@@ -8,7 +8,7 @@ import tempfile
 import textwrap
 import warnings
 from collections.abc import Generator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from piigate.collecting import collect_rarely
 from piigate.errors import InputError
 from piigate.files import write_text
 from piigate.gating.case import Case, Scored
-from piigate.gating.figures import Figure
+from piigate.gating.figures import CountedSpan, Figure
 from piigate.gating.listing import some
 from piigate.gating.outcomes import GateOutcome
 from piigate.gating.runner import run_fault
@@ -55,6 +55,7 @@ class GateSession:
         self.outcomes: dict[str, GateOutcome] = {}
         self.positions: dict[str, int] = {}
         self.compared: tuple[float | None, str, float] | None = None  # by the running gate
+        self.counted: list[CountedSpan] = []
         self.summary = ""
         markers = FAMILIES | {g: f"the gate concerns {g} identifiers" for g in ("direct", "quasi")}
         for name, meaning in markers.items():
@@ -140,6 +141,7 @@ class GateSession:
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> list[str] | None:
         if isinstance(left, Figure) and isinstance(right, Figure | int | float):
             self.compared = left.value, op, right.limit if isinstance(right, Figure) else right
+            self.counted = left.counted(right) if self.option.outcomes else []
             return left.explain(op, right)
         return None
 
@@ -156,8 +158,9 @@ class GateSession:
             if error := call.excinfo:
                 said = error.errisinstance((AssertionError, pytest.fail.Exception))
                 outcome = replace(outcome, message=str(error.value) if said else error.exconly())
-            vars(report)["piigate"] = asdict(replace(outcome, compared=self.compared))
-        self.compared = None
+            outcome = replace(outcome, compared=self.compared, counted=self.counted)
+            vars(report)["piigate"] = vars(outcome)
+        self.compared, self.counted = None, []
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -183,7 +186,7 @@ class GateSession:
         ended = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
         self.summary = summarise(self.suite, outcomes, ended=ended, failures=self.lists_failures)
         if path := self.option.funnel or self.option.outcomes:
-            results = {"outcomes": [asdict(o) for o in outcomes], "summary": self.summary}
+            results = {"outcomes": [vars(o) for o in outcomes], "summary": self.summary}
             try:
                 write_text(path, json.dumps(results))
             except OSError as error:  # such as a full disk

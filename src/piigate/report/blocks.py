@@ -14,6 +14,8 @@ class Cell(NamedTuple):
     text: str
     note: str = ""
     tone: Tone = ""
+    link: str = ""  # to a view of the span browser, which only the page has
+    is_prose: bool = False  # its text may hold `code`
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ class Group:
     blocks: Sequence["Block"]
     tone: Tone = ""
     page_only: bool = False  # too long for Markdown
+    anchor: str = ""  # of a section, the same in every language
 
 
 Block = Text | TableBlock | Charts | Funnel | Group

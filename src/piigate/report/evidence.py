@@ -1,7 +1,6 @@
 """Everything that a report shows, gathered from the caches. No detector is run."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property, partial
@@ -12,16 +11,21 @@ from piigate import analysis
 from piigate.analysis.figures import stack
 from piigate.errors import InputError
 from piigate.gating import scored
-from piigate.gating.comparison import Comparison, SetComparison
+from piigate.gating.comparison import SetComparison
+from piigate.gating.runner import reason, run_fault
 from piigate.project import GoldSet, Project
-from piigate.project.champions import Champion
 from piigate.project.manifest import SCORED, Stage
-from piigate.project.predictors import Predictor, load
+from piigate.project.predictors import Predictor, load, names
 from piigate.report import inputs, verdicts
+from piigate.report.history import History, natural_order
+from piigate.report.lineup import Lineup
+from piigate.report.measuring import Measurer, Version
+from piigate.report.pairs import Pair
 from piigate.report.verdicts import Entrant, Verdict
 from piigate.scoring import Scores
 
 NEGATIVE = (Stage.TARGETS, Stage.NEGATIVES)
+LINE_FIGURES = ("exposed documents", "leak rate", "recall", "precision")
 
 
 class Evidence:
@@ -32,12 +36,18 @@ class Evidence:
         self.options = {"candidates": list(candidates), "baseline": baseline}
         self.speed = inputs.read_speed(project)
         self.published = inputs.read_published(project)
+        self.descriptions = inputs.read_descriptions(project)
+        self.measurer = Measurer(project)
+        self.history = History(project, self.predictors)
         self.entrants = verdicts.entrants(project, candidates, baseline, list(self.predictors))
 
     @cached_property
+    def lineup(self) -> Lineup:
+        return Lineup(self.history, self.measurer, self.entrants, self.descriptions)
+
+    @cached_property
     def detectors(self) -> list[str]:
-        files = (f for f in self.project.detectors.glob("[!_.]*") if f.suffix in (".py", ".jsonl"))
-        return sorted({file.stem for file in files}, key=_natural)
+        return sorted(names(self.project), key=natural_order)
 
     @cached_property
     def predictors(self) -> dict[str, Predictor]:
@@ -46,7 +56,7 @@ class Evidence:
         for name in self.detectors:
             places = (project.predictions / name, project.detectors / f"{name}.jsonl")
             if any(place.exists() for place in places):
-                with suppress(InputError):
+                with self.measurer.noting_damage(None, name):
                     found[name] = load(project, name)
         return found
 
@@ -54,43 +64,35 @@ class Evidence:
         return [gold for gold in self.project.judging() if gold.entry.stage in stages]
 
     @property
+    def main_sets(self) -> list[GoldSet]:
+        """Those of the headlines and charts."""
+        return self.sets(Stage.REGRESSION) or self.sets(*SCORED)
+
+    @property
     def absent(self) -> list[str]:
         return [name for name, gold in self.project.sets.items() if gold.absent]
 
-    def scores(self, gold: GoldSet, detector: str) -> Scores | None:
-        """None if it is not measured: the set is absent, or the predictions missing or stale."""
-        if (key := (gold.name, detector)) not in self._scores:
-            self._scores[key] = None
-            if source := self.predictors.get(detector):
-                with suppress(InputError):
-                    result = SetComparison(Comparison(self.project, None, source, None), gold)
-                    self._scores[key] = result.scores(source)
-        return self._scores[key]
+    @property
+    def damage(self) -> list[str]:
+        """A message for each file that is there but cannot be used."""
+        _ = self.frames  # reads them all
+        messages = self.measurer.damage.values()
+        return sorted({reason(self.project, run_fault(message)) for message in messages})
 
-    @cached_property
-    def _scores(self) -> dict[tuple[str, str], Scores | None]:
-        """By set and detector, starting with what the trials score anyway."""
-        return {
-            (result.gold.name, source.name): scores
-            for entrant in self.entrants
-            for result, rival, own in self.pairs(entrant)
-            for source, scores in ((entrant.rival, rival), (result.comparison.candidate, own))
-            if source
-            and not isinstance(source, Champion)
-            and len(result.rows) == result.gold.entry.documents
-        }
+    def scores(self, gold: GoldSet, detector: str) -> Scores | None:
+        """As the gates of its line score it. None if it is not measured, or cannot be."""
+        if predictor := self.predictors.get(detector):
+            return self.measurer.scores(gold, predictor, self.lineup.line_of(detector))
+        return None
 
     def measured(self, gold: GoldSet) -> dict[str, Scores]:
         return {name: scores for name in self.predictors if (scores := self.scores(gold, name))}
 
-    def pairs(self, entrant: Entrant) -> Iterator[tuple[SetComparison, Scores | None, Scores]]:
-        """On each set, its rival's scores if there are any, and its own."""
-        for result in entrant.comparison.at_hand() if entrant.comparison else ():
+    def _judged(self, entrant: Entrant) -> Iterator[tuple[SetComparison, Scores]]:
+        """Its scores on the documents of each set that bind it."""
+        for result in entrant.comparison.at_hand(SCORED) if entrant.comparison else ():
             with suppress(InputError):
-                own, rival = result.scores(result.comparison.candidate), None
-                with suppress(InputError):
-                    rival = result.scores(entrant.rival) if entrant.rival else None
-                yield result, rival, own
+                yield result, result.scores(result.comparison.candidate)
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -113,6 +115,9 @@ class Evidence:
         return judged, frames
 
     def _analyses(self) -> dict[str, pd.DataFrame]:
+        for entrant in self.entrants:
+            for result, scores in self._judged(entrant):
+                self.measurer.adopt(result, scores)
         workflow, positive = self.project.criteria.workflow, self.sets(*SCORED)
         plan: dict[str, tuple[Callable[[Scores], pd.DataFrame], list[GoldSet]]] = {
             "overall": (partial(analysis.overall, workflow=workflow), positive),
@@ -132,7 +137,11 @@ class Evidence:
             "seed_spread": (analysis.seed_spread, self.project.analysis),
         }
         frames = {name: self._over(*steps) for name, steps in plan.items()}
-        frames["paired"] = stack("detector", ((e.name, self._paired(e)) for e in self.entrants))
+        lineup = self.lineup
+        frames["paired"] = self._paired((e.name, pair) for e, pair in lineup.entrants.items())
+        frames["ablations"] = self._paired(lineup.ablations.items())
+        frames["lines"] = stack("line", ((x, self._steps(x, v)) for x, v in lineup.steps.items()))
+        frames["span_changes"] = stack("pair", ((p.key, p.counts) for p in lineup.pairs))
         return frames
 
     def _over(self, analyse: Callable[[Scores], pd.DataFrame], sets: list[GoldSet]) -> pd.DataFrame:
@@ -141,22 +150,34 @@ class Evidence:
 
         return stack("set", ((gold.name, on(gold)) for gold in sets))
 
-    def _paired(self, entrant: Entrant) -> pd.DataFrame:
-        workflow = self.project.criteria.workflow
-        frames = (
-            (result.gold.name, analysis.paired(rival, own, workflow=workflow))
-            for result, rival, own in self.pairs(entrant)
-            if rival and result.gold.entry.stage in SCORED
+    def _paired(self, pairs: Iterable[tuple[str, Pair]]) -> pd.DataFrame:
+        paired = partial(analysis.paired, workflow=self.project.criteria.workflow)
+
+        def of(pair: Pair) -> pd.DataFrame:
+            sets = (one for one in pair.sets if one.compared and one.gold.entry.stage in SCORED)
+            return stack("set", ((one.gold.name, paired(*one.compared)) for one in sets))
+
+        return stack("detector", ((name, of(pair)) for name, pair in pairs))
+
+    def _steps(self, line: str, versions: list[Version]) -> pd.DataFrame:
+        wanted = [(figure, "direct") for figure in LINE_FIGURES]
+
+        def on(gold: GoldSet) -> pd.DataFrame:
+            found = {v.name: self.measurer.common(gold, [v], line) for v in versions}
+            return stack(
+                "detector", ((n, analysis.measure(s[0], wanted)) for n, s in found.items() if s)
+            )
+
+        sets = self.main_sets if len(versions) > 1 else []
+        return stack(
+            "set", ((gold.name, on(gold)) for gold in sets if gold in self.project.judging(line))
         )
-        return stack("set", frames)
 
     def _floors(self, verdict: Verdict) -> pd.DataFrame:
         """Each floor gate with its interval. It is `unsettled` if that holds the floor."""
         status = {(outcome.gate, outcome.case): outcome.status for outcome in verdict.outcomes}
         frames = {}
-        for result, _, scores in self.pairs(verdict.entrant):
-            if result.gold.entry.stage not in SCORED:
-                continue
+        for result, scores in self._judged(verdict.entrant):
             cases = [("recall", case) for case in scored.recall(result)]
             cases += [("precision", case) for case in scored.precision(result)]
             parts = {}
@@ -170,8 +191,3 @@ class Evidence:
                 )
             frames[result.gold.name] = stack("domain", parts.items())
         return stack("set", frames.items())
-
-
-def _natural(name: str) -> list[str]:
-    """b2 comes before b10."""
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]

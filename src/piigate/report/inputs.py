@@ -8,10 +8,11 @@ from piigate.analysis.figures import FIGURES
 from piigate.errors import InputError, check_version, located
 from piigate.files import read_text
 from piigate.project import Project
-from piigate.project.schema import Amount, Share, StrictStruct, read_toml
+from piigate.project.schema import Amount, Name, Share, StrictStruct, read_toml
 
 VERSION = 1
 SPEED, PUBLISHED = "reports/speed.json", "reports/published.toml"
+DESCRIPTIONS = "reports/descriptions.toml"
 COUNTS = "counts"  # TP, FP and FN
 
 Words = str | dict[str, str]  # or one wording for each language
@@ -23,10 +24,10 @@ class Timing(msgspec.Struct):
 
 
 class Speed(msgspec.Struct):
-    machine: str = ""
-    text: str = ""
+    machine: Words = ""
+    text: Words = ""
     detectors: dict[str, Timing] = msgspec.field(default_factory=dict)
-    not_measured: dict[str, str] = msgspec.field(default_factory=dict)
+    not_measured: dict[str, Words] = msgspec.field(default_factory=dict)
 
 
 class Row(StrictStruct, frozen=True, kw_only=True):
@@ -54,6 +55,26 @@ class Published(StrictStruct, frozen=True, kw_only=True):
     version: int
     credit: Words
     tables: tuple[PublishedTable, ...]
+
+
+class SetDescription(StrictStruct, frozen=True, kw_only=True):
+    about: Words = ""
+
+
+class DetectorDescription(StrictStruct, frozen=True, kw_only=True):
+    about: Words = ""
+    ablation_of: Name | None = None  # the detector from which this one lacks a part
+
+
+class Descriptions(StrictStruct, frozen=True, kw_only=True):
+    version: int = VERSION
+    sets: dict[str, SetDescription] = msgspec.field(default_factory=dict)
+    detectors: dict[str, DetectorDescription] = msgspec.field(default_factory=dict)
+
+
+def read_descriptions(project: Project) -> Descriptions:
+    path = project.root / DESCRIPTIONS
+    return read_toml(path, Descriptions, VERSION, advice="") if path.exists() else Descriptions()
 
 
 def read_speed(project: Project) -> Speed | None:

@@ -53,7 +53,8 @@ def _table(table: TableBlock, *, bold: bool = True) -> Iterator[str]:
 
 
 def _cell(cell: Cell, bold: bool) -> str:
-    text = f"**{_plain(cell.text)}**" if bold and cell.tone == "bad" else _plain(cell.text)
+    text = _text(cell.text) if cell.is_prose and "|" not in cell.text else _plain(cell.text)
+    text = f"**{text}**" if bold and cell.tone == "bad" else text
     return f"{text} ({_plain(cell.note)})" if cell.note else text
 
 

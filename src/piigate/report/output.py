@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import msgspec
 import orjson
 
 from piigate.errors import InputError, check_version
@@ -136,14 +137,16 @@ class Report:
         """The same on any machine, with or without the external sets."""
         project = self.evidence.project
         folders = (project.predictions, project.champions, project.snapshots)
-        named = (project.root / name for name in (inputs.SPEED, inputs.PUBLISHED))
+        named = (
+            project.root / name for name in (inputs.SPEED, inputs.PUBLISHED, inputs.DESCRIPTIONS)
+        )
         files = [project.manifest_path, project.ledger.path, *named]
         files += [file for folder in folders for file in folder.rglob("*.txt")]
         hashes = {f.relative_to(project.root).as_posix(): hash_file(f) for f in files if f.exists()}
         detectors = dict.fromkeys(self.evidence.detectors, "")
-        for name, source in self.evidence.predictors.items():
+        for name, predictor in self.evidence.predictors.items():
             with suppress(InputError):
-                detectors[name] = source.fingerprint
+                detectors[name] = predictor.fingerprint
         state = [terms.current_terms(project), hashes, detectors, self.evidence.options]
         return hash_value(state)[:16]
 
@@ -154,16 +157,19 @@ class Report:
             "version": VERSION,
             "inputs": self._inputs,
             "absent": evidence.absent,
+            "damaged": evidence.damage,
             "verdicts": [self._verdict(verdict) for verdict in evidence.verdicts],
             "tables": {name: frame.to_dict("records") for name, frame in evidence.frames.items()},
         }
 
     def _verdict(self, verdict: Verdict) -> dict[str, Any]:
         project, comparison = self.evidence.project, verdict.entrant.comparison
+        pair = self.evidence.lineup.entrants.get(verdict.entrant)
         return {
             "detector": verdict.entrant.name,
             "baseline": comparison.baseline.name if comparison and comparison.baseline else None,
             "status": verdict.status,
+            "waivers": msgspec.to_builtins(pair.waivers if pair else []),
             "stages": {str(stage): verdict.counts(stage) for stage in Stage},
             "failures": [
                 {"stage": f.stage, "gate": f.gate, "case": f.case, "reason": reason(project, f)}

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -12,9 +11,9 @@ from piigate.gating.comparison import Comparison
 from piigate.gating.outcomes import GateOutcome
 from piigate.gating.runner import not_run, run_gates
 from piigate.gating.suite import Suite
-from piigate.project import Project, champions, predictors
+from piigate.project import Project, champions
 from piigate.project.criteria import NO_BASELINE
-from piigate.project.events import Attempt, Promotion, Refusal
+from piigate.project.events import Amendment, Attempt, Promotion, Refusal, Waiver
 from piigate.project.manifest import Stage
 
 Status = Literal["champion", "ready", "incomplete", "awaiting review", "refused"]
@@ -48,21 +47,6 @@ class Entrant:
                     break
         return None
 
-    @cached_property
-    def rival(self) -> predictors.Predictor | None:
-        """The baseline; but an unchanged champion is shown against the detector it replaced."""
-        baseline = self.comparison.baseline if self.comparison else None
-        if baseline is None or baseline.name != self.name:
-            return baseline
-        if not isinstance(baseline, champions.Champion):
-            return None
-        if not self.is_champion:
-            return baseline
-        with suppress(InputError):
-            if (replaced := baseline.record.baseline) and replaced != self.name:
-                return predictors.load(self.suite.project, replaced)
-        return None
-
     @property
     def bypassed(self) -> str | None:
         """The line's own baseline, if the report was asked to compare with another."""
@@ -71,7 +55,8 @@ class Entrant:
             return None
         champion = project.ledger.champions.get(line)
         own = champion.detector if champion else project.criteria.lines[line].baseline
-        return None if own in (NO_BASELINE, self.suite.baseline) else own
+        names = [own, project.ledger.version_name(champion)] if champion else [own]
+        return None if own == NO_BASELINE or self.suite.baseline in names else own
 
     @property
     def is_champion(self) -> bool:
@@ -140,8 +125,7 @@ def entrants(
         names = [champion.name for champion in champions.current(project).values()]
         changed = [name for name in names if _has_changed(Entrant(name, promoted))]
         standing = [name for name in names if name not in changed]
-        last = {attempt.line: attempt.detector for attempt in attempts}.values()
-        candidates = [n for n in (last if attempts else predicted) if n in predicted]
+        candidates = [n for n in (_waiting(project) if attempts else predicted) if n in predicted]
         starting = [line.baseline for line in project.criteria.lines.values()]
         candidates = [name for name in candidates if name not in (*standing, *starting, baseline)]
         candidates += changed
@@ -152,6 +136,12 @@ def entrants(
         ),
         *(Entrant(name, promoted) for name in standing),
     ]
+
+
+def _waiting(project: Project) -> list[str]:
+    """On each line, the detector last refused or waived, unless the line has since moved on."""
+    last = {e.line: e for e in project.ledger.events if not isinstance(e, Amendment)}
+    return [event.detector for event in last.values() if isinstance(event, Refusal | Waiver)]
 
 
 def _has_changed(champion: Entrant) -> bool:

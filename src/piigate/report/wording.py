@@ -1,12 +1,13 @@
 """Words and numbers in the report's language."""
 
 import math
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from typing import Any
 
 import pandas as pd
 
-from piigate.label_guide import guide_to
+from piigate.label_guide import GUIDES, guide_to
 from piigate.report.blocks import Cell
 from piigate.scoring.counts import UNDEFINED, show
 from piigate.translation import Translator
@@ -22,6 +23,20 @@ class Wording(Translator):
         shown = guide_to(name).name if self.language == "ja" else name
         shown = self(GROUPS[name]) if name in GROUPS else shown
         return f"{shown} ({domain})" if domain else shown
+
+    def message(self, english: str) -> str:
+        """Labels and groups are named as in the tables."""
+        if self.language == "ja" and (english in GROUPS or english in GUIDES):
+            return self.scope(english)
+        return super().message(english)
+
+    def listed(self, items: Iterable[str]) -> str:
+        return self(", ").join(items)
+
+    def tally(self, counts: Mapping[str, int]) -> str:
+        """Spans by kind, as in "2 lost, 5 gained"."""
+        parts = (self("{number} {kind}", number=count(n), kind=self(k)) for k, n in counts.items())
+        return self.listed(parts) or self("no changes")
 
     def chosen(self, words: str | dict[str, str]) -> str:
         """From a user's file, which may word it for each language."""
@@ -59,9 +74,8 @@ def estimate(row: Any, scale: float = 1, digits: int = 3) -> Cell:
     return Cell(value, f"{low}–{high}" if row.low < row.high else "")
 
 
-def both(recall: Any, precision: Any, *, intervals: bool = False) -> Cell:
-    """Recall / precision."""
-    rows = (recall, precision)
+def both(*rows: Any, intervals: bool = False) -> Cell:
+    """Two figures in one cell, such as recall / precision."""
     notes = (estimate(row, digits=2).note or UNDEFINED for row in rows)
     text = " / ".join(number(row.value) for row in rows)
     return Cell(text, " / ".join(notes) if intervals else "")

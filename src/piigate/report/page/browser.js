@@ -1,124 +1,148 @@
-// The span browser. Document text only ever becomes text nodes. spans.py describes the data.
-"use strict";
+// The span browser. Its whole state is in the address, as in #spans?set=field&kind=lost&page=2,
+// so that a link, a reload and Back all show the same view.
 
 const PAGE = 20; // findings on the page at a time
-const CONTEXT = 24; // characters on each side of one
+const PREFIX = "#spans?";
+const FILTERS = ["pair", "gate", "set", "domain", "label", "kind"];
 
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const words = byId("spans").dataset;
-const filters = Object.fromEntries(["candidate", "set", "label", "kind"].map((id) => [id, byId(id)]));
-let matches = [];
-let first = 0;
-
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
+function currentView() {
+  const query = location.hash.startsWith(PREFIX) ? location.hash.slice(PREFIX.length) : "";
+  return new URLSearchParams(query);
 }
 
-function spansIn(flat, from, to) {
-  const spans = [];
-  for (let i = 0; i < flat.length; i += 3) {
-    if (flat[i] < to && flat[i + 1] > from) spans.push(flat.slice(i, i + 3));
+// The address of the current view with these changes. An empty value drops its key.
+function addressWith(changes) {
+  const view = currentView();
+  if (!view.has("pair")) view.set("pair", data.pairs[0].key);
+  for (const [key, value] of Object.entries(changes)) {
+    if (value) view.set(key, value);
+    else view.delete(key);
   }
-  return spans;
+  return PREFIX + view;
 }
 
-// Predictions may overlap, so the text is cut wherever any span starts or ends.
-function highlighted(characters, spans, [from, to], [start, end]) {
-  const edges = spans.flatMap(([a, b]) => [a, b]).filter((edge) => from < edge && edge < to);
-  const cuts = [...new Set([from, to, ...edges])].sort((a, b) => a - b);
-  const line = element("span", "", from > 0 ? "…" : "");
-  cuts.slice(1).forEach((b, i) => {
-    const text = characters.slice(cuts[i], b).join("");
-    const over = spans.filter((span) => span[0] < b && span[1] > cuts[i]);
-    if (!over.length) return line.append(text);
-    const mark = element("mark", over.some((s) => s[0] < end && s[1] > start) ? "focus" : "", text);
-    const ending = over.filter((span) => Math.min(span[1], to) === b);
-    mark.dataset.label = ending.map((span) => data.labels[span[2]]).join(" ");
-    mark.title = over.map((span) => data.labels[span[2]]).join(" ");
-    line.append(mark);
-  });
-  line.append(to < characters.length ? "…" : "");
-  return line;
+function go(changes) {
+  history.pushState({ open: history.state?.open }, "", addressWith({ page: "", whole: "", ...changes }));
+  show();
 }
 
-function offsets(spans) {
-  return spans.map(([a, b, label]) => `${data.labels[label]} ${a}–${b}`).join(", ") || "—";
+// Fills a menu, and gives the position of the choice: -1 if it is unknown, null if there is none.
+function offer(id, choices, key) {
+  const select = byId(id);
+  const everything = select.dataset.everything;
+  const options = choices.map((choice) => new Option(choice.name, choice.key));
+  const position = key ? choices.findIndex((choice) => choice.key === key) : null;
+  if (everything) options.unshift(new Option(everything, ""));
+  if (position === -1) options.push(new Option(key, key));
+  const values = (list) => JSON.stringify(Array.from(list, (option) => option.value));
+  if (values(select.options) !== values(options)) select.replaceChildren(...options);
+  select.value = key ?? "";
+  return position;
 }
 
-function item(finding, whole = false) {
-  const [position, start, end, kinds, labels] = finding;
-  const [set, id, text, gold] = data.documents[position];
-  const [baseline, candidate] = data.candidates[filters.candidate.value].spans[position];
-  const characters = text === null ? null : Array.from(text); // offsets count code points
-  const reach = whole ? Infinity : CONTEXT;
-  const shown = characters
-    ? [Math.max(start - reach, 0), Math.min(end + reach, characters.length)]
-    : [start, end];
-  const sides = element("dl", whole ? "whole" : "");
-  for (const [side, flat] of Object.entries({ gold, baseline, candidate })) {
-    if (!flat) continue;
-    const spans = spansIn(flat, ...shown);
-    const line = characters ? highlighted(characters, spans, shown, [start, end]) : offsets(spans);
-    const cell = element("dd", side, line);
-    cell.lang = "ja";
-    sides.append(element("dt", "", words[side]), cell);
+// Each finding that the filters let through, with its kinds. A group of labels has kinds of its
+// own, since a span that has the wrong label is missed as that label but found within the group.
+function matching(findings, { set, domain, label, kind }) {
+  const group = label !== null && label >= data.labelCount ? label - data.labelCount + 1 : 0;
+  const matches = [];
+  for (const finding of findings) {
+    const [position, , , ownLabel, kindsByGroup] = finding;
+    const [ownSet, , , , ownDomain] = data.documents[position];
+    const kinds = kindsByGroup[group];
+    const passes =
+      (set === null || ownSet === set) &&
+      (domain === null || ownDomain === domain) &&
+      (label === null || group > 0 || ownLabel === label) &&
+      (kind === null ? kinds : kinds & (1 << kind));
+    if (passes) matches.push([finding, kinds]);
   }
-  const head = element(
-    "header",
-    "",
-    element("b", "kinds", data.kinds.filter((_, bit) => kinds & (1 << bit)).join(", ")),
-    element("span", "labels", labels.map((label) => data.labels[label]).join(" → ")),
-    element("small", "place", `${data.sets[set]} · ${id} · ${start}–${end}`),
+  return matches;
+}
+
+function show() {
+  const view = currentView();
+  const pair = data.pairs[offer("pair", data.pairs, view.get("pair") || data.pairs[0].key)];
+  const gates = pair?.gates ?? [];
+  const chosen = {
+    gate: offer("gate", gates, view.get("gate")),
+    set: offer("set", data.sets, view.get("set")),
+    domain: offer("domain", data.domains, view.get("domain")),
+    label: offer("label", data.scopes, view.get("label")),
+    kind: offer("kind", data.kinds, view.get("kind")),
+  };
+  byId("gate").parentElement.hidden = byId("gate").options.length < 2;
+  byId("domain").parentElement.hidden = byId("domain").options.length < 2;
+  const isKnown = pair && !Object.values(chosen).includes(-1);
+  const gate = gates[chosen.gate];
+  const matches = isKnown ? matching((gate ?? pair).findings, chosen) : [];
+  byId("counted").textContent = gate?.about ?? "";
+  showPage(matches, pair, view, isKnown ? words.nothing : words.outdated);
+}
+
+function showPage(matches, pair, view, nothing) {
+  const pages = Math.ceil(matches.length / PAGE);
+  const page = Math.max(Math.min(parseInt(view.get("page")) || 1, pages), 1);
+  const first = (page - 1) * PAGE;
+  const shown = matches.slice(first, first + PAGE);
+  const opened = new Set(view.get("whole")?.split("-").map(Number));
+  const items = shown.map(([finding, kinds], row) =>
+    item(finding, kinds, pair, opened.has(row + 1), (isWhole) => {
+      if (isWhole) opened.add(row + 1);
+      else opened.delete(row + 1);
+      history.replaceState(history.state, "", addressWith({ whole: [...opened].join("-") }));
+    }),
   );
-  const made = element("li", "", head, sides);
-  if (!characters) {
-    head.append(element("small", "", words.private));
-  } else if (whole || shown[1] - shown[0] < characters.length) {
-    const toggle = element("button", "", `${whole ? "−" : "+"} ${words.whole}`);
-    toggle.onclick = () => made.replaceWith(item(finding, !whole));
-    head.append(toggle);
-  }
-  return made;
-}
-
-function show(from) {
-  first = from;
-  const last = Math.min(first + PAGE, matches.length);
-  const numbers = { first: first + 1, last, total: matches.length };
-  byId("findings").replaceChildren(...matches.slice(first, last).map((finding) => item(finding)));
+  byId("findings").replaceChildren(...items);
+  const numbers = { first: first + 1, last: first + shown.length, total: matches.length };
   byId("range").textContent = matches.length
     ? words.range.replace(/\{(\w+)\}/g, (_, name) => numbers[name].toLocaleString("en"))
-    : words.nothing;
-  byId("previous").disabled = first === 0;
-  byId("next").disabled = last === matches.length;
+    : nothing;
+  for (const [id, target] of Object.entries({ previous: page - 1, next: page + 1 })) {
+    const exists = target >= 1 && target <= pages;
+    byId(id).ariaDisabled = !exists; // a button that is really disabled drops the focus
+    byId(id).onclick = () => exists && go({ page: target });
+  }
 }
 
-function filter() {
-  const [set, label, kind] = ["set", "label", "kind"].map((id) => parseInt(filters[id].value));
-  matches = data.candidates[filters.candidate.value].findings.filter(
-    ([position, , , kinds, labels]) =>
-      (isNaN(set) || data.documents[position][0] === set) &&
-      (isNaN(label) || labels.includes(label)) &&
-      (isNaN(kind) || kinds & (1 << kind)),
-  );
-  show(0);
+// What the address does not hold is kept with the history's entry: open folds, and the link taken.
+function remember(state) {
+  history.replaceState({ ...history.state, ...state }, "");
 }
 
-const used = new Set(data.documents.map(([set]) => set));
-const choices = {
-  candidate: data.candidates.map((c) => (c.baseline ? `${c.baseline} → ${c.name}` : c.name)),
-  set: data.sets.map((name, set) => used.has(set) && name),
-  label: data.labels,
-  kind: data.kinds,
-};
-for (const [id, select] of Object.entries(filters)) {
-  choices[id].forEach((name, value) => name && select.add(new Option(name, value)));
-  select.onchange = filter;
+function restore() {
+  show();
+  if (!history.state) return arrive();
+  const { open = [], link } = history.state;
+  folds.forEach((fold, number) => (fold.open = open.includes(number)));
+  document.links[link]?.focus({ preventScroll: true });
 }
-byId("previous").onclick = () => show(first - PAGE);
-byId("next").onclick = () => show(first + PAGE);
-filter();
+
+// At an address for the first time. Later, the browser restores the scroll position.
+function arrive() {
+  const target = location.hash.startsWith(PREFIX) ? byId("spans") : document.querySelector(":target");
+  target?.scrollIntoView();
+  target?.querySelector("h2")?.focus({ preventScroll: true });
+  rememberFolds();
+}
+
+function rememberFolds() {
+  remember({ open: folds.flatMap((fold, number) => (fold.open ? [number] : [])) });
+}
+
+const folds = [...document.querySelectorAll("details")];
+folds.forEach((fold) => (fold.ontoggle = rememberFolds));
+[...document.links].forEach((anchor, link) => {
+  anchor.onclick = () => {
+    rememberFolds();
+    remember({ link });
+    if (anchor.hash === location.hash) setTimeout(arrive);
+  };
+});
+for (const id of FILTERS) {
+  // A gate belongs to one pair, and choosing one shows all that it counted.
+  const cleared = { pair: ["gate"], gate: ["set", "domain", "label", "kind"] }[id] ?? [];
+  const blanks = Object.fromEntries(cleared.map((key) => [key, ""]));
+  byId(id).onchange = () => go({ ...blanks, [id]: byId(id).value });
+}
+addEventListener("popstate", restore);
+restore();

@@ -2,7 +2,16 @@
 
 from piigate.report.blocks import Group
 from piigate.report.evidence import Evidence
-from piigate.report.sections import candidates, comparison, details, method, published, verdict
+from piigate.report.sections import (
+    ablations,
+    candidates,
+    comparison,
+    details,
+    guide,
+    lines,
+    published,
+    verdict,
+)
 from piigate.report.wording import Wording
 
 
@@ -13,5 +22,5 @@ def summary(evidence: Evidence, say: Wording) -> list[Group]:
 
 
 def full(evidence: Evidence, say: Wording) -> list[Group]:
-    parts = (verdict, comparison, candidates, details, published, method)
+    parts = (verdict, candidates, lines, ablations, comparison, details, published, guide)
     return [section for part in parts if (section := part.section(evidence, say)).blocks]

@@ -6,18 +6,24 @@ from typing import Any
 from piigate.analysis.figures import LOWER_IS_BETTER
 from piigate.report.blocks import Block, Cell, Group, TableBlock, Tone
 from piigate.report.evidence import Evidence
-from piigate.report.sections.comparison import BOTH, main_sets
+from piigate.report.pairs import Pair
+from piigate.report.sections import changes
+from piigate.report.sections.comparison import BOTH
 from piigate.report.verdicts import Entrant
 from piigate.report.wording import Wording, count, estimate, keyed, number, signed
 from piigate.scoring.bootstrap import CONFIDENCE, RESAMPLES
 from piigate.scoring.counts import UNDEFINED
 
+ABOUT_CHANGE = "A paired test on the same documents. Better or worse means p < 0.05."
+
 
 def section(evidence: Evidence, say: Wording) -> Group:
     blocks: list[Block] = []
     for entrant in evidence.entrants:
-        blocks += [*_headline(evidence, entrant, say), *_floors(evidence, entrant, say)]
-    return Group("section", say("Candidates"), blocks)
+        blocks += _headline(evidence, entrant, say)
+        if pair := evidence.lineup.entrants.get(entrant):
+            blocks += [*changes.span_changes(pair, say), *_floors(evidence, entrant, pair, say)]
+    return Group("section", say("Candidates"), blocks, anchor="candidates")
 
 
 def summary(evidence: Evidence, say: Wording) -> Group:
@@ -28,23 +34,28 @@ def summary(evidence: Evidence, say: Wording) -> Group:
 def _headline(evidence: Evidence, entrant: Entrant, say: Wording) -> Iterator[TableBlock]:
     overall = keyed(evidence.frames["overall"], "detector", "set", "figure")
     paired = keyed(evidence.frames["paired"], "detector", "set", "figure")
-    name, main = entrant.name, [gold.name for gold in main_sets(evidence)]
+    name, main = entrant.name, [gold.name for gold in evidence.main_sets]
     figures = dict.fromkeys(figure for _, _, figure in overall)
     if sets := [gold for gold in main if (name, gold, "recall") in overall]:
         rows = [[Cell(say(f)), *(estimate(overall[name, s, f]) for s in sets)] for f in figures]
         note = say("Direct identifiers, with 95% intervals. Over-redaction is of all labels.")
         yield TableBlock(name, ["", *sets], rows, note)
-    if entrant.rival and (sets := [gold for gold in main if (name, gold, "recall") in paired]):
-        rows = [[Cell(say(f)), *(_change(paired[name, s, f], say) for s in sets)] for f in figures]
+    pair = evidence.lineup.entrants.get(entrant)
+    if (
+        pair
+        and pair.baseline
+        and (sets := [gold for gold in main if (name, gold, "recall") in paired])
+    ):
+        rows = [[Cell(say(f)), *(change(paired[name, s, f], say) for s in sets)] for f in figures]
         yield TableBlock(
-            say("{name}: change from {baseline}", name=name, baseline=entrant.rival.name),
+            say("{name}: change from {baseline}", name=pair.names[1], baseline=pair.names[0]),
             ["", *sets],
             rows,
-            say("A paired test on the same documents. Better or worse means p < 0.05."),
+            say(ABOUT_CHANGE),
         )
 
 
-def _change(row: Any, say: Wording) -> Cell:
+def change(row: Any, say: Wording) -> Cell:
     if signed(row.value) == UNDEFINED:
         return Cell(UNDEFINED)
     tone: Tone = ""
@@ -57,7 +68,7 @@ def _change(row: Any, say: Wording) -> Cell:
     return Cell(text, f"{signed(row.low)} … {signed(row.high)}, {p}", tone)
 
 
-def _floors(evidence: Evidence, entrant: Entrant, say: Wording) -> Iterator[TableBlock]:
+def _floors(evidence: Evidence, entrant: Entrant, pair: Pair, say: Wording) -> Iterator[TableBlock]:
     found = keyed(evidence.frames["floors"], "detector", "set", "scope", "domain", "figure")
     own = [key for key in found if key[0] == entrant.name]
     sets = list(dict.fromkeys(key[1] for key in own))
@@ -65,9 +76,12 @@ def _floors(evidence: Evidence, entrant: Entrant, say: Wording) -> Iterator[Tabl
     order = ["direct", *scheme.all, *scheme.named]
     rows = []
     for scope, domain in sorted({k[2:4] for k in own}, key=lambda k: (order.index(k[0]), k[1])):
-        pairs = ([found.get((entrant.name, s, scope, domain, f)) for f in BOTH] for s in sets)
-        cells = (_floor(pair, say) if all(pair) else Cell("") for pair in pairs)
-        rows.append([Cell(say.scope(scope, domain)), *cells])
+        cells = [Cell(say.scope(scope, domain))]
+        for gold in sets:
+            figures = [found.get((entrant.name, gold, scope, domain, figure)) for figure in BOTH]
+            link = pair.link(set=gold, domain=domain, label=scope)
+            cells.append(_floor(figures, link) if all(figures) else Cell(""))
+        rows.append(cells)
     if rows:
         yield TableBlock(
             say("{name}: recall / precision against the floors", name=entrant.name),
@@ -77,9 +91,12 @@ def _floors(evidence: Evidence, entrant: Entrant, say: Wording) -> Iterator[Tabl
         )
 
 
-def _floor(pair: list[Any], say: Wording) -> Cell:
-    marks = ("✗" * (not row.passed) + "†" * row.unsettled for row in pair)
-    text = " / ".join(number(row.value) + mark for row, mark in zip(pair, marks, strict=True))
-    tone: Tone = "warn" if any(row.unsettled for row in pair) else ""
-    note = f"n = {count(pair[0].whole)}"
-    return Cell(text, note, tone if all(row.passed for row in pair) else "bad")
+def _floor(figures: list[Any], link: str) -> Cell:
+    texts = (
+        number(row.value) + ("" if row.passed else "✗") + ("†" if row.unsettled else "")
+        for row in figures
+    )
+    tone: Tone = "warn" if any(row.unsettled for row in figures) else ""
+    if not all(row.passed for row in figures):
+        tone = "bad"
+    return Cell(" / ".join(texts), f"n = {count(figures[0].whole)}", tone, link)

@@ -1,100 +1,109 @@
 """All detectors side by side."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from piigate.project import GoldSet
-from piigate.project.events import Attempt
-from piigate.project.manifest import SCORED, Stage
+from piigate.project.criteria import Criteria
+from piigate.project.manifest import Stage
 from piigate.report.blocks import Block, Cell, Chart, Charts, Group, Panel, Series, TableBlock, Text
 from piigate.report.evidence import NEGATIVE, Evidence
 from piigate.report.wording import Wording, both, count, estimate, keyed
 
 BOTH = ("recall", "precision")
+EXPOSURE = ("exposed documents", "leak rate")
+ABOUT_EXPOSURE = (
+    "Of the documents with a direct identifier, with 95% intervals. One is exposed if any letter "
+    "or digit of such an identifier stays readable. It leaks if one is missed, so the leak rate "
+    "counts a half-readable phone number as hidden."
+)
 
 
 def section(evidence: Evidence, say: Wording) -> Group:
     blocks: list[Block] = []
     overall = keyed(evidence.frames["overall"], "set", "detector", "figure")
-    if charts := [*_steps(evidence, overall, say), *_dots(evidence, overall, say)]:
+    if charts := list(_dots(evidence, overall, say)):
         legend = "Direct identifiers. Bars are 95% intervals, and dashed lines are the floors."
         blocks += [Text(say(legend), is_note=True), Charts(charts)]
     if evidence.detectors:
-        blocks += [_table(evidence, overall, say), *_speed_notes(evidence, say)]
+        blocks += [*_exposure(evidence, overall, say), _table(evidence, overall, say)]
+        blocks += [*_label_notes(evidence, say), *_speed_notes(evidence, say)]
     blocks += _negatives(evidence, say)
-    return Group("section", say("All detectors"), blocks)
-
-
-def main_sets(evidence: Evidence) -> list[GoldSet]:
-    return evidence.sets(Stage.REGRESSION) or evidence.sets(*SCORED)
-
-
-def _steps(evidence: Evidence, overall: dict[Any, Any], say: Wording) -> Iterator[Chart]:
-    """How each line has advanced."""
-    for line in evidence.project.criteria.lines:
-        sets = [g.name for g in main_sets(evidence) if evidence.measured(g)]
-        names = [
-            name
-            for name in _members(evidence, line)
-            if any((gold, name, "recall") in overall for gold in sets)
-        ]
-        if len(names) > 1:
-            rows = {gold: [(gold, name) for name in names] for gold in sets}
-            title = " → ".join(names)
-            yield Chart(
-                f"line-{line}", title, "steps", names, _panels(evidence, overall, rows, say)
-            )
-
-
-def _members(evidence: Evidence, line: str) -> list[str]:
-    """By name, but the champion last. A line that takes any detector shows only those tried."""
-    project = evidence.project
-    declared, champion = project.criteria.lines[line], project.ledger.champions.get(line)
-    tried = {e.detector for e in project.ledger.events if isinstance(e, Attempt) and e.line == line}
-    tried |= {e.name for e in evidence.entrants if e.comparison and e.comparison.line == line}
-    names = [
-        n for n in evidence.predictors if n in {*tried, declared.baseline} or declared.claims(n)
-    ]
-    return sorted(names, key=lambda name: champion is not None and name == champion.detector)
+    return Group("section", say("All detectors"), blocks, anchor="detectors")
 
 
 def _dots(evidence: Evidence, overall: dict[Any, Any], say: Wording) -> Iterator[Chart]:
-    for gold in main_sets(evidence):
+    for gold in evidence.main_sets:
         if names := list(evidence.measured(gold)):
-            panels = _panels(evidence, overall, {"": [(gold.name, name) for name in names]}, say)
+            rows = {"": [(gold.name, name) for name in names]}
+            panels = [
+                panel(figure, overall, rows, evidence.project.criteria, say) for figure in BOTH
+            ]
             yield Chart(f"detectors-{gold.name}", gold.name, "dots", names, panels)
 
 
-def _panels(
-    evidence: Evidence,
-    overall: dict[Any, Any],
+def panel(
+    figure: str,
+    found: dict[Any, Any],
     keys: dict[str, list[tuple[str, str]]],
+    criteria: Criteria,
     say: Wording,
-) -> list[Panel]:
-    floors = evidence.project.criteria.floor
-    floor = floors.labels.get("direct", floors.direct)
+) -> Panel:
+    """`keys` gives each series' name, and the set and detector of each of its points."""
+    floor = criteria.floor.labels.get("direct", criteria.floor.direct)
+    bounds = {
+        "recall": floor.recall,
+        "precision": floor.precision,
+        "leak rate": criteria.leak.rate,
+        "exposed documents": criteria.leak.exposed_documents,
+    }
+    series = []
+    for name, points in keys.items():
+        rows = [found.get((*point, figure)) for point in points]
+        ends = ([round(getattr(r, e, math.nan), 4) for r in rows] for e in ("value", "low", "high"))
+        series.append(Series(name, *ends))
+    return Panel(say(figure), series, bounds[figure])
 
-    def series(name: str, rows: Sequence[Any]) -> Series:
-        ends = ("value", "low", "high")
-        return Series(name, *([round(getattr(r, e, math.nan), 4) for r in rows] for e in ends))
 
-    return [
-        Panel(
-            say(figure),
-            [series(n, [overall.get((*key, figure)) for key in keys[n]]) for n in keys],
-            getattr(floor, figure),
-        )
-        for figure in BOTH
-    ]
+def no_figure(evidence: Evidence, gold: str, detector: str, say: Wording) -> Cell:
+    if evidence.measurer.is_damaged(gold, detector):
+        return Cell(say("cannot be read"), tone="bad")
+    return say.unmeasured
+
+
+def _exposure(evidence: Evidence, overall: dict[Any, Any], say: Wording) -> Iterator[TableBlock]:
+    sets, rows = [gold.name for gold in evidence.main_sets], []
+    for name in evidence.predictors:
+        cells = [Cell(name)]
+        for gold in sets:
+            exposed, leaking = (overall.get((gold, name, figure)) for figure in EXPOSURE)
+            missing = no_figure(evidence, gold, name, say)
+            cells.append(both(exposed, leaking, intervals=True) if exposed else missing)
+        rows.append(cells)
+    if rows and sets:
+        title = say("Exposed documents / leak rate")
+        yield TableBlock(title, [say("Detector"), *sets], rows, say(ABOUT_EXPOSURE))
+
+
+def _label_notes(evidence: Evidence, say: Wording) -> Iterator[Text]:
+    criteria, scheme = evidence.project.criteria, evidence.project.scheme
+    for line in criteria.lines:
+        if spared := [label for label in scheme.all if label not in criteria.labels_of(line)]:
+            note = "The detectors of line {line} are not scored on {labels}."
+            yield Text(
+                say(note, line=line, labels=say.listed(map(say.scope, spared))), is_note=True
+            )
 
 
 def _table(evidence: Evidence, overall: dict[Any, Any], say: Wording) -> TableBlock:
-    sets = dict.fromkeys([*main_sets(evidence), *evidence.sets(Stage.OTHER_DOMAINS)])
+    sets = dict.fromkeys([*evidence.main_sets, *evidence.sets(Stage.OTHER_DOMAINS)])
     rows = []
     for name in evidence.detectors:
-        found = ([overall.get((gold.name, name, figure)) for figure in BOTH] for gold in sets)
-        cells = [both(*pair, intervals=True) if all(pair) else say.unmeasured for pair in found]
+        cells = []
+        for gold in sets:
+            pair = [overall.get((gold.name, name, figure)) for figure in BOTH]
+            missing = no_figure(evidence, gold.name, name, say)
+            cells.append(both(*pair, intervals=True) if all(pair) else missing)
         timing = evidence.speed.detectors.get(name) if evidence.speed else None
         costs = (timing.characters_per_second, timing.peak_mb) if timing else (None, None)
         rows.append([Cell(name), *cells, *(Cell(count(c)) if c else say.unmeasured for c in costs)])
@@ -114,12 +123,13 @@ def _table(evidence: Evidence, overall: dict[Any, Any], say: Wording) -> TableBl
 
 def _speed_notes(evidence: Evidence, say: Wording) -> Iterator[Text]:
     if speed := evidence.speed:
-        said = say(
-            "Speed was measured on {machine}: {text}", machine=speed.machine, text=speed.text
-        )
+        setting = {"machine": say.chosen(speed.machine), "text": say.chosen(speed.text)}
+        said = say("Speed was measured on {machine}: {text}", **setting)
         yield Text(said, is_note=True)
         for name, why in speed.not_measured.items():
-            yield Text(say("{name} is not measured: {why}", name=name, why=why), is_note=True)
+            yield Text(
+                say("{name} is not measured: {why}", name=name, why=say.chosen(why)), is_note=True
+            )
 
 
 def _negatives(evidence: Evidence, say: Wording) -> Iterator[TableBlock]:
@@ -127,9 +137,13 @@ def _negatives(evidence: Evidence, say: Wording) -> Iterator[TableBlock]:
     sets = [gold.name for gold in evidence.sets(*NEGATIVE)]
     rows = []
     for name in evidence.predictors:
-        own = [found.get((gold, name, "direct")) for gold in sets]
-        if any(own):
-            rows.append([Cell(name), *(estimate(r, 1e4, 1) if r else say.unmeasured for r in own)])
+        own = {gold: found.get((gold, name, "direct")) for gold in sets}
+        cells = [
+            estimate(row, 1e4, 1) if row else no_figure(evidence, gold, name, say)
+            for gold, row in own.items()
+        ]
+        if any(cell != say.unmeasured for cell in cells):
+            rows.append([Cell(name), *cells])
     if rows:
         title = say("Text without identifiers: false direct identifiers per 10,000 characters")
         yield TableBlock(title, [say("Detector"), *sets], rows)

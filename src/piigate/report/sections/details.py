@@ -12,7 +12,8 @@ from piigate.project import GoldSet
 from piigate.project.manifest import SCORED
 from piigate.report.blocks import Block, Cell, Chart, Charts, Group, Panel, Series, TableBlock, Text
 from piigate.report.evidence import Evidence
-from piigate.report.sections.comparison import BOTH, main_sets
+from piigate.report.findings import FALSE, MISSED
+from piigate.report.sections.comparison import BOTH
 from piigate.report.wording import Wording, both, count, estimate, keyed, number
 
 
@@ -20,14 +21,18 @@ def section(evidence: Evidence, say: Wording) -> Group:
     folds = []
     for gold in [*evidence.sets(*SCORED), *evidence.project.analysis]:
         view = _SetView(evidence, gold, list(evidence.measured(gold)), say)
-        blocks: list[Block] = [Text(say("not measured"))]
+        blocks: list[Block] = []
+        if damaged := [n for n in evidence.detectors if evidence.measurer.is_damaged(gold.name, n)]:
+            blocks.append(Text(say("Cannot be read: {names}.", names=say.listed(damaged))))
         if view.names:
-            blocks = list(view.analyses() if gold.entry.stage else view.experiments())
+            blocks += view.analyses() if gold.entry.stage else view.experiments()
+        elif not damaged:
+            blocks.append(Text(say("not measured")))
         size = count(gold.entry.documents)
         title = say("{set}: {size} documents", set=gold.name, size=size)
-        is_minor = bool(gold.entry.stage) and gold not in main_sets(evidence)
+        is_minor = bool(gold.entry.stage) and gold not in evidence.main_sets
         folds += [Group("fold", title, blocks, page_only=is_minor)] if blocks else []
-    return Group("section", say("Set by set"), folds)
+    return Group("section", say("Set by set"), folds, anchor="sets")
 
 
 @dataclass
@@ -39,7 +44,7 @@ class _SetView:
 
     def analyses(self) -> Iterator[Block]:
         say, labels = self.say, self.gold.labels
-        if self.gold in main_sets(self.evidence):
+        if self.gold in self.evidence.main_sets:
             yield Charts(list(self._charts()))
         overall = self._rows("overall", "figure")
         yield from self._table(
@@ -50,6 +55,7 @@ class _SetView:
         )
         held = self._held([*labels, *self.evidence.project.scheme.named])
         yield from self._pairs(say("By label: recall / precision"), "by_label", "scope", held)
+        yield from self._errors(held)
         domains = {domain: domain for _, domain in self._rows("by_domain", "domain")}
         title = say("Direct identifiers by domain: recall / precision")
         yield from self._pairs(title, "by_domain", "domain", domains)
@@ -89,8 +95,8 @@ class _SetView:
 
     def _charts(self) -> Iterator[Chart]:
         say, workflow = self.say, self.evidence.project.criteria.workflow
-        entrants = self.evidence.entrants
-        featured = {e.name for e in entrants} | {e.rival.name for e in entrants if e.rival}
+        pairs = self.evidence.lineup.entrants.values()
+        featured = {v.predictor.name for p in pairs for v in (p.baseline, p.candidate) if v}
         names = [name for name in self.names if name in featured] or self.names
 
         def panel(title: str, rows: pd.DataFrame, column: str, target: float | None) -> Panel:
@@ -116,6 +122,24 @@ class _SetView:
             title = say("Workflow: {figure}", figure=say(figure))
             yield Chart(name, title, "curves", places.tolist(), panels, axis)
 
+    def _errors(self, scopes: dict[str, str]) -> Iterator[TableBlock]:
+        """The counts behind a judged detector's recall and precision, as links to their spans."""
+        say, found = self.say, self._rows("by_label", "scope", "figure")
+        for entrant, pair in self.evidence.lineup.entrants.items():
+            if entrant.name not in self.names or not scopes:
+                continue
+            rows = []
+            for heading, scope in scopes.items():
+                recall, precision = (found[entrant.name, scope, figure] for figure in BOTH)
+                cells = [Cell(heading), Cell(count(recall.part))]
+                for kind, row in ((MISSED, recall), (FALSE, precision)):
+                    errors = row.whole - row.part
+                    link = pair.link(set=self.gold.name, label=scope, kind=kind) if errors else ""
+                    cells.append(Cell(count(errors), link=link))
+                rows.append(cells)
+            headers = ["", say("spans found"), say("misses"), say("false positives")]
+            yield TableBlock(say("{name}: counts by label", name=entrant.name), headers, rows)
+
     def _model_card(self) -> Iterator[TableBlock]:
         say, card = self.say, self._rows("model_card", "figure")
         labels: list[str] = next((row.scope.split(", ") for row in card.values()), [])
@@ -125,7 +149,7 @@ class _SetView:
             lambda name, figure: estimate(card[name, figure]),
             say(
                 "Counting characters forgives boundaries. Only OPF's labels count: {labels}.",
-                labels=", ".join(map(say.scope, labels)),
+                labels=say.listed(map(say.scope, labels)),
             ),
         )
 

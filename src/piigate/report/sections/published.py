@@ -8,6 +8,7 @@ from piigate.analysis.figures import tally
 from piigate.report.blocks import Block, Cell, Group, TableBlock, Text
 from piigate.report.evidence import Evidence
 from piigate.report.inputs import COUNTS, PublishedTable, Row
+from piigate.report.sections.comparison import no_figure
 from piigate.report.wording import Wording, count, number
 from piigate.scoring import Scores
 from piigate.scoring.counts import UNDEFINED
@@ -18,7 +19,7 @@ def section(evidence: Evidence, say: Wording) -> Group:
     if published := evidence.published:
         blocks.append(Text(say.chosen(published.credit)))
         blocks += [_table(evidence, table, say) for table in published.tables]
-    return Group("section", say("Published figures"), blocks)
+    return Group("section", say("Published figures"), blocks, anchor="published")
 
 
 def _table(evidence: Evidence, table: PublishedTable, say: Wording) -> TableBlock:
@@ -29,7 +30,11 @@ def _table(evidence: Evidence, table: PublishedTable, say: Wording) -> TableBloc
         cells = [Cell(_title(row, say))]
         for name in names:
             scores = _part(evidence.scores(gold, name) if gold else None, row)
-            ours = _ours(evidence, scores, row) if scores else say.unmeasured
+            ours = (
+                _ours(evidence, scores, row)
+                if scores
+                else no_figure(evidence, table.set, name, say)
+            )
             cells += [Cell(row.published.get(name, UNDEFINED)), ours]
         rows.append(cells)
     headers = (say(h, name=n) for n in names for h in ("{name}, published", "{name}, here"))
@@ -62,5 +67,5 @@ def _ours(evidence: Evidence, scores: Scores, row: Row) -> Cell:
         workflow = msgspec.structs.replace(workflow, rho=row.rho)
     first, *others = (tally(scores, figure, row.labels, workflow) for figure in row.figures)
     text = " / ".join(number(counted.value) for counted in (first, *others))
-    is_count = row.figures in (("leak rate",), ("over-redaction",))
+    is_count = row.figures in (("leak rate",), ("exposed documents",), ("over-redaction",))
     return Cell(text, f"{count(first.part.sum())} / {count(first.whole.sum())}" * is_count)

@@ -6,13 +6,17 @@ from typing import Any
 from piigate.gating.outcomes import GateOutcome
 from piigate.gating.runner import reason
 from piigate.project.cached import Cached
-from piigate.project.champions import Champion
 from piigate.project.manifest import Stage
+from piigate.report import failures
 from piigate.report.blocks import Block, Cell, Funnel, Group, TableBlock, Text, Tone
 from piigate.report.evidence import Evidence
-from piigate.report.verdicts import Status, Verdict
+from piigate.report.findings import MISSED, READABLE, WAIVED, WORSE
+from piigate.report.pairs import Pair
+from piigate.report.sections.changes import waived_spans
+from piigate.report.sections.comparison import ABOUT_EXPOSURE, EXPOSURE
+from piigate.report.verdicts import Entrant, Status, Verdict
 from piigate.report.wording import Wording, count, estimate, keyed, number
-from piigate.scoring.counts import UNDEFINED, show
+from piigate.scoring.counts import UNDEFINED
 
 FIRST = 6  # reasons shown without a click
 STATUSES: dict[Status, tuple[Tone, str, str]] = {
@@ -38,17 +42,6 @@ STATUSES: dict[Status, tuple[Tone, str, str]] = {
         "It fails {failed} of {gates} gates, first at stage {stage}.",
     ),
 }
-# A gate is named by its marker's argument, except these.
-CRITERIA = {
-    "negatives targets": "false positives",
-    "negatives rate": "false positives per 10,000 characters",
-    "regression tp": "spans found",
-    "regression fp": "false positives",
-    "regression fn": "misses",
-    "regression lost": "spans lost since the baseline",
-    "leak rate": "leak rate",
-}
-
 PROBLEMS = {
     "data": "The sets or the criteria are not in order:",
     "contract": "The live detector broke its contract when `piigate promote` last ran it:",
@@ -62,10 +55,15 @@ def section(evidence: Evidence, say: Wording) -> Group:
     if not blocks:
         advice = "No candidate. Run `piigate predict NAME`, then `piigate report --candidate NAME`."
         blocks.append(Text(say(advice)))
+    if damage := evidence.damage:
+        messages = [Text(say.message(message)) for message in damage[:FIRST]]
+        if len(damage) > FIRST:
+            messages.append(Text(say("And {number} more.", number=len(damage) - FIRST)))
+        blocks.append(Group("card", say("Some files cannot be read"), messages, "bad"))
     if evidence.absent:
         absent = "Not checked, as their text is not here (set `PIIGATE_EXTERNAL`): {sets}."
-        blocks.append(Text(say(absent, sets=", ".join(evidence.absent))))
-    return Group("section", say("Verdict"), blocks)
+        blocks.append(Text(say(absent, sets=say.listed(evidence.absent))))
+    return Group("section", say("Verdict"), blocks, anchor="verdict")
 
 
 def stage_name(stage: int, say: Wording) -> str:
@@ -89,66 +87,96 @@ def _card(evidence: Evidence, verdict: Verdict, say: Wording) -> Group:
     stages = [(stage_name(stage, say), _stage(verdict, stage, say)) for stage in Stage]
     blocks = [
         Text(say(lead, **values)),
-        *_reasons(evidence, verdict, floors, say),
+        *_problems(evidence, verdict, say),
+        *_failed_figures(evidence, verdict, floors, say),
+        *_waivers(evidence.lineup.entrants.get(entrant), say),
+        *_exposure(evidence, entrant, say),
         Funnel([say("Stage"), say("Result")], stages),
-        *(Text(note, is_note=True) for note in _notes(verdict, floors, say)),
+        *(Text(note, is_note=True) for note in _notes(evidence, verdict, floors, say)),
     ]
     return Group("card", say(title, **values), blocks, tone)
 
 
-def _reasons(
-    evidence: Evidence, verdict: Verdict, floors: dict[Any, Any], say: Wording
-) -> Iterator[Block]:
-    faults = [fault for fault in verdict.faults if not fault.awaits_review]
-    measured = [fault for fault in faults if fault.scope and fault.compared]
-    others = {reason(evidence.project, f): f for f in faults if not (f.scope and f.compared)}
-    first = list(others.items())[:FIRST]
+def _problems(evidence: Evidence, verdict: Verdict, say: Wording) -> Iterator[Text]:
+    """The failures that are no figure, in the gates' own words."""
+    faults = (f for f in verdict.faults if not f.awaits_review and not failures.is_figure(f))
+    reasons = {reason(evidence.project, fault): fault for fault in faults}
+    first = list(reasons.items())[:FIRST]
     for problem in dict.fromkeys(_problem(fault) for _, fault in first):
         yield Text(say(problem))
-        yield from (Text(said, is_note=True) for said, f in first if _problem(f) == problem)
-    if len(others) > FIRST:
-        yield Text(say("And {number} more; see `pytest gates`.", number=len(others) - FIRST))
-    if not measured:
-        return
-    headers = [say("Criterion"), say("Figure"), say("Required")]
-    rows = [_reason(fault, floors, say) for fault in measured]
-    # Each gate's first failure is shown before any gate's second.
-    firsts = {f.gate: n for n, f in reversed(list(enumerate(measured)))}.values()
-    shown = sorted(sorted(range(len(rows)), key=lambda n: n not in firsts)[:FIRST])
-    yield TableBlock("", headers, [rows[n] for n in shown])
+        yield from (Text(say.message(m), is_note=True) for m, f in first if _problem(f) == problem)
+    if len(reasons) > FIRST:
+        yield Text(say("And {number} more; see `pytest gates`.", number=len(reasons) - FIRST))
+
+
+def _failed_figures(
+    evidence: Evidence, verdict: Verdict, floors: dict[Any, Any], say: Wording
+) -> Iterator[Block]:
+    pair = evidence.lineup.entrants.get(verdict.entrant)
+    faults = failures.worst_first(verdict.faults, evidence.project.scheme)
+    rows = [_failed_figure(fault, pair, floors, say) for fault in faults]
+    headers = [say("Criterion, the worst first"), say("Figure"), say("Required"), say("Spans")]
+    if rows:
+        yield TableBlock("", headers, rows[:FIRST])
     if len(rows) > FIRST:
-        title = say("All {number} figures that fail", number=len(rows))
-        yield Group("fold", title, [TableBlock("", headers, rows)], page_only=True)
+        title = say("{number} more figures that fail", number=len(rows) - FIRST)
+        yield Group("fold", title, [TableBlock("", headers, rows[FIRST:])])
 
 
-def _problem(fault: GateOutcome) -> str:
-    return PROBLEMS.get(fault.gate.partition(" ")[0], UNJUDGED)
-
-
-def _reason(fault: GateOutcome, floors: dict[Any, Any], say: Wording) -> list[Cell]:
-    assert fault.compared is not None
-    value, operator, bound = fault.compared
+def _failed_figure(
+    fault: GateOutcome, pair: Pair | None, floors: dict[Any, Any], say: Wording
+) -> list[Cell]:
     family, _, figure = fault.gate.partition(" ")
-    name = say(CRITERIA.get(fault.gate, figure))
-    name = say("lower bound of {figure}", figure=name) if fault.lower_bound else name
-    digits = next((n for n in range(3, 9) if show(value, n) != show(bound, n)), 3)
+    value, bound = failures.figure_and_bound(fault)
     detail = ""
     if row := floors.get((fault.detector, fault.set, fault.domain or "", fault.scope, figure)):
         unsettled = " †" if row.unsettled else ""
         detail = f"{count(row.part)} / {count(row.whole)}, {estimate(row).note or number(None)}"
         detail += unsettled
-    sign = {">=": "≥", "<=": "≤", "==": "="}.get(operator, operator)
+    link = pair.link(gate=failures.key(fault)) if pair and fault.counted else ""
+    spans = Cell(count(len(fault.counted)), link=link)
+    if pair and (new := sum(is_new for *_, is_new in fault.counted)):
+        text = say("{new} new of {number}", new=count(new), number=spans.text)
+        spans = Cell(text, link=pair.link(gate=failures.key(fault), kind=WORSE))
+    place = say("{set}, stage {stage}", set=fault.set, stage=fault.stage)
+    is_relative = family == "regression" and figure != "lost"
     return [
-        Cell(
-            say("{scope}: {figure}", scope=say.scope(fault.scope, fault.domain), figure=name),
-            say("{set}, stage {stage}", set=fault.set, stage=fault.stage),
-        ),
-        Cell(show(value, digits), detail, "bad"),
-        Cell(
-            f"{sign} {show(bound, digits)}",
-            say("from the baseline") if family == "regression" and operator != "==" else "",
-        ),
+        Cell(failures.criterion(fault, say), place),
+        Cell(value, detail, "bad", link),
+        Cell(bound, say("from the baseline") if is_relative else ""),
+        spans,
     ]
+
+
+def _exposure(evidence: Evidence, entrant: Entrant, say: Wording) -> Iterator[TableBlock]:
+    overall = keyed(evidence.frames["overall"], "detector", "set", "figure")
+    pair, rows = evidence.lineup.entrants.get(entrant), []
+    for gold in evidence.main_sets:
+        cells = [Cell(gold.name)]
+        for figure, kind in zip(EXPOSURE, (READABLE, MISSED), strict=True):
+            if (row := overall.get((entrant.name, gold.name, figure))) and row.whole:
+                text, interval, *_ = estimate(row)
+                link = pair.link(set=gold.name, label="direct", kind=kind) if pair else ""
+                note = f"{count(row.part)} / {count(row.whole)}, {interval}"
+                cells.append(Cell(text, note, link=link if row.part else ""))
+        if cells[1:]:
+            rows.append(cells)
+    if rows:
+        yield TableBlock("", [say("Set"), *map(say, EXPOSURE)], rows, say(ABOUT_EXPOSURE))
+
+
+def _waivers(pair: Pair | None, say: Wording) -> Iterator[TableBlock]:
+    if pair and pair.waivers:
+        link = pair.link(kind=WAIVED)
+        rows = [
+            [Cell(waived_spans(waiver, say), waiver.time[:10], link=link), Cell(waiver.reason)]
+            for waiver in pair.waivers
+        ]
+        yield TableBlock("", [say("Waived"), say("Reason")], rows, left=2)
+
+
+def _problem(fault: GateOutcome) -> str:
+    return PROBLEMS.get(fault.gate.partition(" ")[0], UNJUDGED)
 
 
 def _stage(verdict: Verdict, stage: Stage, say: Wording) -> Cell:
@@ -170,17 +198,23 @@ def _stage(verdict: Verdict, stage: Stage, say: Wording) -> Cell:
     return Cell(say("not checked"), tone="warn") if unchecked else Cell(UNDEFINED, tone="muted")
 
 
-def _notes(verdict: Verdict, floors: dict[Any, Any], say: Wording) -> Iterator[str]:
+def _notes(
+    evidence: Evidence, verdict: Verdict, floors: dict[Any, Any], say: Wording
+) -> Iterator[str]:
     entrant = verdict.entrant
     if comparison := entrant.comparison:
         if comparison.baseline is None:
             yield say(
                 "Line {line} has no baseline, so no regression gate applies.", line=comparison.line
             )
-        elif isinstance(comparison.baseline, Champion) and comparison.baseline.name == entrant.name:
+        elif comparison.is_unchanged:
             yield say("Judged against its own predictions, as frozen when it was promoted.")
         else:
-            yield say("Judged against {baseline}.", baseline=comparison.baseline.name)
+            baseline = evidence.history.version_of(comparison.baseline)
+            yield say("Judged against {baseline}.", baseline=baseline.name)
+        succession = evidence.project.ledger.succession(comparison.line or "")
+        if withdrawn := [evidence.history.name_of(record) for record in succession.withdrawn]:
+            yield say("The line was rolled back from {names}.", names=say.listed(withdrawn))
     if bypassed := entrant.bypassed:
         yield say("Not judged against {baseline}, as `piigate promote` would.", baseline=bypassed)
     own = [row for row in floors.values() if row.detector == entrant.name]
