@@ -19,7 +19,7 @@ AFTER = """async () => {
 }"""
 CHOOSE = 'Object.assign(document.getElementById("label"), {value: "%s"}).onchange()'
 ACTIONS = {
-    "Filter by a label": CHOOSE % "0",
+    "Filter by a label": CHOOSE % "PERSON",
     "Clear the filter": CHOOSE % "",
     "Turn a page": 'document.getElementById("next").click()',
     "Show a whole document": 'document.querySelector("#findings button").click()',

@@ -45,7 +45,7 @@ def test_the_verdict_is_that_of_the_gates_and_quotes_no_private_text(bench):
     )
     summary = text(bench, "summary.md")
     assert "| PERSON: recall (gold, stage 5) | **0.867** (26 / 30, " in summary
-    assert "| gold | 0.133 (4 / 30, 0.033–0.297) | 0.133 (4 / 30, " in summary
+    assert "| gold | 0.133 (4 / 30, 0.032–0.297) | 0.133 (4 / 30, " in summary
     assert summary.index("second may not ship") < summary.index("second: change from first")
     assert "| idle | not measured | not measured | not measured |" in text(bench)
     assert not any(
@@ -102,11 +102,15 @@ def test_a_broken_contract_in_the_ledger_refuses(bench):
     assert (second["status"], second["failures"][0]["stage"]) == ("refused", 7)
 
 
-def test_a_deleted_gate_is_no_pass(bench):
-    (bench.root / "gates" / "test_leak.py").unlink()
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("test_leak.py", "criteria without a gate"), ("test_floor.py", "did not run in full")],
+)
+def test_a_deleted_gate_is_no_pass(bench, name, cause):
+    (bench.root / "gates" / name).unlink()
     bench.run("amend", "--reason", "a test")
     assert statuses(report(bench)) == {"first": "refused"}
-    assert "did not run in full" in text(bench)
+    assert cause in text(bench)
 
 
 def test_check_follows_the_cache_with_or_without_the_external_sets(bench, tmp_path):
@@ -214,6 +218,8 @@ def test_a_changed_champion_is_judged_on_the_sets_added_since(bench):
     edit(bench.root / "detectors/first.py", "import re", "import re  # edited")
     bench.run("promote", "first", status=1)
     bench.run("predict", "first")
+    assert statuses(report(bench)) == {"first": "champion"}  # a comment changes no span
+    bench.detector("first", misses=[1])
     assert statuses(report(bench)) == {"first": "refused"}
 
 
@@ -242,8 +248,7 @@ def test_the_catalogues_agree_with_each_other_and_keep_their_fields():
     for file in (Path(package.__file__).parents[1] / "japanese").glob("*.toml"):
         for english, phrase in catalogue(file.name).items():
             assert japanese()[english] == phrase
-            assert fields(phrase) <= fields(english), english
-            assert fields(english) - fields(phrase) <= {"unit", "units", "name_unit"}, english
+            assert fields(english) ^ fields(phrase) <= {"unit", "units", "name_unit"}, english
 
 
 def test_a_message_is_translated_in_its_parts_and_an_unknown_one_is_kept():

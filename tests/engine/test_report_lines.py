@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from workbench import Bench
+from workbench import Bench, edit, gold_records, record
 
 DESCRIPTIONS = """\
 version = 1
@@ -122,3 +122,37 @@ def test_the_gates_messages_are_translated(bench):
     prose = re.sub(r"<(script|style|code)\b.*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL)
     prose = prose.replace("alpha without its list of names", "").replace("by the team", "")
     assert re.findall(r"[a-z]+ [a-z]+ [a-z]+", prose) == []
+
+
+def test_a_former_champion_is_compared_on_the_documents_that_it_predicted(bench):
+    added = record("new", "{PERSON:紫式部}様から。")
+    bench.add("gold", [*gold_records(), added])
+    bench.run("predict", "alpha")
+    bench.run("report")
+    text = written(bench)
+    assert "![first → zeta → alpha]" in text
+    assert "| gold (on the 31 documents that both have predicted) | 0 | 1 |" in text
+    assert "cannot be read" not in text
+
+
+def test_damaged_frozen_predictions_are_named(bench):
+    for file in (bench.root / "detectors" / "champions").rglob("gold.txt"):
+        edit(file, ":DATE", ":PHONE")
+    assert "is not the file that was frozen when zeta@1" in bench.run("report")
+    assert "alpha may not ship" in written(bench)
+
+
+def test_a_forked_line_is_reported(bench):
+    ledger = bench.root / "reports" / "ledger.jsonl"
+    twin = bench.ledger[-1] | {"id": "other", "detector": "plain"}
+    ledger.write_bytes(ledger.read_bytes() + json.dumps(twin).encode() + b"\n")
+    bench.run("report", "--lang", "ja")
+    assert "系列 main が分岐しています" in written(bench, "summary.ja.md")
+
+
+def test_a_detector_is_scored_on_the_labels_of_its_line(bench):
+    bench.criteria('baseline = "none"', 'baseline = "none"\nlabels = ["PERSON", "DATE"]')
+    bench.detector("plain", phone="no phone")
+    bench.run("report", "--candidate", "plain")
+    assert "The detectors of line main are not scored on PHONE." in written(bench)
+    assert "| gold | 0.000 (0 / 30, " in written(bench, "summary.md")

@@ -106,7 +106,10 @@ def test_each_failed_figure_links_to_the_spans_that_its_gate_counted(visit, repo
     assert rows.count() == len(failed)
     shown = []
     for number in range(rows.count()):
-        rows.nth(number).locator("a").last.click()
+        if not (links := rows.nth(number).locator("a")).count():  # an undefined precision
+            shown.append([])
+            continue
+        links.last.click()
         shown.append([place.split(" · ", 1)[1] for place in listed(page)])
     for message in failed.values():
         named = re.findall(r"^\s*[a-z ]+: (\S+) \w+ (\d+)-(\d+)", message, re.MULTILINE)
@@ -115,6 +118,11 @@ def test_each_failed_figure_links_to_the_spans_that_its_gate_counted(visit, repo
         size = len(named) + (int(more[1]) if more else 0)
         match = next(places for places in shown if len(places) == size and first <= set(places))
         shown.remove(match)
+
+    row = rows.filter(has_text="PERSON: misses").filter(has_text="shared")
+    assert row.locator("a").all_inner_texts() == ["26", "1 new of 26"]
+    row.locator("a").first.click()
+    assert total(page) == 26
 
 
 def test_the_worst_failures_come_first(visit):
@@ -218,5 +226,7 @@ def test_japanese_throughout_and_on_a_narrow_screen(visit, reports):
         document.querySelectorAll('code, #findings').forEach((element) => element.remove());
         return document.body.innerText;
     }""").replace(MARKUP, "")
-    names = {"gold", "shared", "other", "Wilson", *(f.stem for f in reports.parent.glob("det*/*"))}
+    names = {"gold", "shared", "other", "main", *(f.stem for f in reports.parent.glob("det*/*"))}
+    names |= {"Wilson", "OpenAI", "Privacy", "Filter", "Hugging", "Face"}
+    names |= {"GiNZA", "GLiNER", "Presidio"}
     assert set(re.findall(r"[A-Za-z_]{4,}", shown)) <= names

@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         action="append",
         default=[],
-        help="default: each line's champion, and the candidate last refused since (repeatable)",
+        help="default: each line's champion, and its latest candidate since (repeatable)",
     )
     add("--baseline", metavar="NAME", help="compare with this detector instead of the line's")
     add("--lang", "--language", choices=["en", "ja"], default="en", help="default: en")

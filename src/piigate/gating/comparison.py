@@ -113,7 +113,7 @@ class SetComparison:
 
     comparison: Comparison
     gold: GoldSet
-    _scores: dict[Predictor, Scores | str] = field(default_factory=dict)
+    _scores: dict[Predictor, Scores | InputError] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<{self.comparison.title} on {self.gold.name}>"
@@ -172,9 +172,9 @@ class SetComparison:
             try:
                 self._scores[predictor] = self._score(self.predictions(predictor, self.rows))
             except InputError as error:
-                self._scores[predictor] = str(error)
-        if isinstance(scores := self._scores[predictor], str):
-            raise InputError(scores)
+                self._scores[predictor] = error
+        if isinstance(scores := self._scores[predictor], InputError):
+            raise scores.with_traceback(None)
         return scores
 
     def predictions(self, predictor: Predictor, rows: Sequence[int]) -> list[Sequence[Span]]:

@@ -84,7 +84,7 @@ def _lines(axes: Axes, chart: Chart, panel: Panel) -> None:
             {"rotation": 30, "ha": "right"} if max(map(len, names)) * len(names) > 22 else {}
         )
         axes.set_xticks(places, names, **slant)
-        axes.set(xlim=(-0.4, len(places) - 0.6), ylim=(0, 1.04))
+        axes.set(xlim=(-0.4, len(places) - 0.6), ylim=(-0.04, 1.04))
     axes.set_xlabel(chart.axis)
     if panel.target is not None:
         axes.axhline(panel.target, color="#333333", linestyle="--", linewidth=1)

@@ -1,4 +1,4 @@
-"""Everything that a report shows, gathered from the caches. No detector is run."""
+"""Everything that a report shows, gathered from the caches."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -151,11 +151,15 @@ class Evidence:
         return stack("set", ((gold.name, on(gold)) for gold in sets))
 
     def _paired(self, pairs: Iterable[tuple[str, Pair]]) -> pd.DataFrame:
-        paired = partial(analysis.paired, workflow=self.project.criteria.workflow)
+        workflow = self.project.criteria.workflow
 
         def of(pair: Pair) -> pd.DataFrame:
-            sets = (one for one in pair.sets if one.compared and one.gold.entry.stage in SCORED)
-            return stack("set", ((one.gold.name, paired(*one.compared)) for one in sets))
+            frames = {}
+            for one in pair.sets:
+                if one.compared and one.gold.entry.stage in SCORED:
+                    before, after = one.compared
+                    frames[one.gold.name] = analysis.paired(before, after, workflow=workflow)
+            return stack("set", frames.items())
 
         return stack("detector", ((name, of(pair)) for name, pair in pairs))
 
@@ -163,10 +167,12 @@ class Evidence:
         wanted = [(figure, "direct") for figure in LINE_FIGURES]
 
         def on(gold: GoldSet) -> pd.DataFrame:
-            found = {v.name: self.measurer.common(gold, [v], line) for v in versions}
-            return stack(
-                "detector", ((n, analysis.measure(s[0], wanted)) for n, s in found.items() if s)
-            )
+            frames = {
+                version.name: analysis.measure(scores, wanted)
+                for version in versions
+                for scores in self.measurer.common(gold, [version], line)
+            }
+            return stack("detector", frames.items())
 
         sets = self.main_sets if len(versions) > 1 else []
         return stack(

@@ -24,10 +24,10 @@ class Timing(msgspec.Struct):
 
 
 class Speed(msgspec.Struct):
-    machine: Words = ""
-    text: Words = ""
+    machine: str = ""
+    text: str = ""
     detectors: dict[str, Timing] = msgspec.field(default_factory=dict)
-    not_measured: dict[str, Words] = msgspec.field(default_factory=dict)
+    not_measured: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 class Row(StrictStruct, frozen=True, kw_only=True):

@@ -36,7 +36,7 @@ class Lineup:
     @cached_property
     def pairs(self) -> list[Pair]:
         """Every pair once, those that are judged first."""
-        pairs = [*self.entrants.values(), *self._past, *self.ablations.values()]
+        pairs = [*self.entrants.values(), *reversed(self.past), *self.ablations.values()]
         return list(dict.fromkeys(pairs))
 
     @cached_property
@@ -81,8 +81,8 @@ class Lineup:
         return {name: entry.ablation_of for name, entry in described if entry.ablation_of}
 
     @cached_property
-    def _past(self) -> list[Pair]:
-        """Each line's latest steps, the last first."""
+    def past(self) -> list[Pair]:
+        """Each line's latest steps."""
         project, found = self.history.project, []
         for line in project.criteria.lines:
             steps: list[tuple[Version | None, Version | None, Promotion | None]] = [
@@ -93,7 +93,7 @@ class Lineup:
                 for record in project.ledger.promotions
                 if record.line == line
             ]
-            for before, after, record in reversed(steps[-BROWSED:]):
+            for before, after, record in steps[-BROWSED:]:
                 if before and after:
                     found.append(self._once(line, before, after, record))
         return found
@@ -129,4 +129,6 @@ class Lineup:
         """The one pair of these names."""
         waivers = self.history.waivers_of(promotion) if promotion else []
         pair = Pair(self.measurer, line, baseline, candidate, waivers, promotion)
-        return self._pairs.setdefault(pair.key, pair)
+        pair = self._pairs.setdefault(pair.key, pair)
+        pair.promotion = pair.promotion or promotion
+        return pair

@@ -143,7 +143,7 @@ def _gate(fault: GateOutcome, rows: _SetRows, say: Wording) -> dict[str, Any]:
     name = say("{criterion} on {set}", criterion=failures.criterion(fault, say), set=fault.set)
     figure, bound = failures.figure_and_bound(fault)
     about = say(
-        "{name} is {figure}, and must be {bound}. These are the spans that its gate counted.",
+        "{name} is {figure} (required: {bound}). These are the spans that its gate counted.",
         name=name,
         figure=figure,
         bound=bound,

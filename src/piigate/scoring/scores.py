@@ -18,11 +18,15 @@ DEFAULT_COSTS = Costs()
 
 
 class Finding(NamedTuple):
+    """A gold or predicted span, with the document that holds it."""
+
     document: Document
     span: Span
 
 
 class Matching(NamedTuple):
+    """Gold and predicted spans, and the rows of each that were paired one to one."""
+
     gold: Intervals
     predicted: Intervals
     gold_rows: Ints
@@ -44,7 +48,20 @@ def score(
     labels: LabelScheme = DEFAULT_SCHEME,
     iou: float = 0.5,
 ) -> "Scores":
-    """Score each document's predicted spans. Predictions with other labels are dropped."""
+    """Score a detector's spans against the gold.
+
+    Args:
+        documents: The gold, as `read_gold` gives it. A document without spans counts too.
+        predictions: One list of spans for each document, in the same order. They may overlap.
+            One that lies more than half inside an unscored region is dropped.
+        labels: The labels and their groups. A prediction with any other label is dropped.
+        iou: The least overlap at which a prediction matches a gold span: shared characters
+            divided by characters in either. At 0, any shared character matches.
+
+    Raises:
+        InputError: If the two lists differ in length, `iou` is not between 0 and 1, a span is
+            empty or outside its text, gold spans overlap, or one has an unknown label.
+    """
     documents, predictions = list(documents), list(predictions)
     if len(documents) != len(predictions):
         raise InputError(f"{len(predictions)} lists of predictions for {len(documents)} documents")
@@ -76,7 +93,14 @@ class Scores:
     """Made by `score`. A `selection` is a label, a group's name or several labels.
 
     Within a selection labels are ignored, so one label gives its typed figure and a group its
-    untyped one.
+    untyped one. The groups are "direct", "quasi", "all" and any that `labels` declares. A ratio
+    with nothing to divide by is None. A method that lists spans gives `Finding`s, each a document
+    and a span in it; one that ends in `per_document` gives an array with a row for each document.
+
+    Attributes:
+        documents: The gold documents, in the order given.
+        labels: The labels and their groups.
+        iou: The least overlap of a match.
     """
 
     documents: Sequence[Document]
@@ -91,16 +115,20 @@ class Scores:
         return f"<Scores of {len(self.documents)} documents, direct {self.untyped('direct')}>"
 
     def untyped(self, selection: Selection = "all") -> Counts:
+        """TP, FP and FN of spans, ignoring labels within the selection."""
         gold, predicted, hits, _ = self._matching(selection)
         return Counts(len(hits), len(predicted) - len(hits), len(gold) - len(hits))
 
     def typed(self, selection: Selection = "all") -> Counts:
+        """TP, FP and FN of spans whose labels must agree, summed over the selection."""
         return sum((self.untyped([label]) for label in self.labels.select(selection)), Counts())
 
     def characters(self, selection: Selection = "all") -> Counts:
+        """TP, FP and FN of the characters that the selection's spans cover."""
         return Counts(*self.characters_per_document(selection).sum(axis=0).tolist())
 
     def characters_per_document(self, selection: Selection = "all") -> Ints:
+        """The same as an array, one row per document."""
         gold = self._select(self._gold, selection)
         predicted = self._select(self._predicted, selection).union()
         both = self._sum(gold, gold.covered_by(predicted))
@@ -146,10 +174,14 @@ class Scores:
         return Ratio(*self.over_redaction_per_document(selection).sum(axis=0).tolist())
 
     def over_redaction_per_document(self, selection: Selection = "all") -> Ints:
+        """Predicted characters outside every gold span, and all predicted characters."""
         return self._outside(self._select(self._predicted, selection).union(), self._gold)
 
     def work_saved(self, rho: float, costs: Costs = DEFAULT_COSTS) -> float | None:
-        """The share of review time saved when reading takes `rho` of its unassisted time."""
+        """The share of review time saved when reading takes `rho` of its unassisted time.
+
+        `costs` gives the seconds that each step of the review takes.
+        """
         count = len(self._with_direct_identifiers)
         counts = astuple(self.untyped("direct"))  # a false alarm costs time in any document
         return divide(*costs.saving(rho, count, *counts))
@@ -196,10 +228,12 @@ class Scores:
         return list(zip(self._findings(m.gold[m.gold_rows]), predicted, strict=True))
 
     def misses(self, selection: Selection = "all") -> list[Finding]:
+        """The gold spans that `untyped(selection)` counts as FN."""
         m = self._matching(selection)
         return self._findings(m.gold[~m.found])
 
     def false_positives(self, selection: Selection = "all") -> list[Finding]:
+        """The predictions that `untyped(selection)` counts as FP."""
         m = self._matching(selection)
         return self._findings(m.predicted[~m.right])
 

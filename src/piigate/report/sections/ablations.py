@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from piigate.project.manifest import COMPARED
-from piigate.report.blocks import Block, Group, TableBlock, Text
+from piigate.report.blocks import Block, Cell, Group, TableBlock, Text
 from piigate.report.evidence import LINE_FIGURES, Evidence
 from piigate.report.pairs import Pair
 from piigate.report.sections import changes
@@ -31,7 +31,7 @@ def section(evidence: Evidence, say: Wording) -> Group:
 
 def _figures(evidence: Evidence, name: str, pair: Pair, say: Wording) -> Iterator[TableBlock]:
     found = keyed(evidence.frames["ablations"], "detector", "set", "figure")
-    rows = [
+    rows: list[list[Cell | str]] = [
         [gold.name, say(figure), number(row.before), number(row.after), change(row, say)]
         for gold in dict.fromkeys([*evidence.main_sets, *evidence.sets(*COMPARED)])
         for figure in LINE_FIGURES

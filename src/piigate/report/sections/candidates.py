@@ -7,7 +7,6 @@ from piigate.analysis.figures import LOWER_IS_BETTER
 from piigate.report.blocks import Block, Cell, Group, TableBlock, Tone
 from piigate.report.evidence import Evidence
 from piigate.report.pairs import Pair
-from piigate.report.sections import changes
 from piigate.report.sections.comparison import BOTH
 from piigate.report.verdicts import Entrant
 from piigate.report.wording import Wording, count, estimate, keyed, number, signed
@@ -22,7 +21,7 @@ def section(evidence: Evidence, say: Wording) -> Group:
     for entrant in evidence.entrants:
         blocks += _headline(evidence, entrant, say)
         if pair := evidence.lineup.entrants.get(entrant):
-            blocks += [*changes.span_changes(pair, say), *_floors(evidence, entrant, pair, say)]
+            blocks += _floors(evidence, entrant, pair, say)
     return Group("section", say("Candidates"), blocks, anchor="candidates")
 
 

@@ -123,12 +123,12 @@ def _table(evidence: Evidence, overall: dict[Any, Any], say: Wording) -> TableBl
 
 def _speed_notes(evidence: Evidence, say: Wording) -> Iterator[Text]:
     if speed := evidence.speed:
-        setting = {"machine": say.chosen(speed.machine), "text": say.chosen(speed.text)}
+        setting = {"machine": say.message(speed.machine), "text": say.message(speed.text)}
         said = say("Speed was measured on {machine}: {text}", **setting)
         yield Text(said, is_note=True)
         for name, why in speed.not_measured.items():
             yield Text(
-                say("{name} is not measured: {why}", name=name, why=say.chosen(why)), is_note=True
+                say("{name} is not measured: {why}", name=name, why=say.message(why)), is_note=True
             )
 
 

@@ -158,7 +158,7 @@ class _SetView:
         misses = self._rows("misses_per_document", "misses")
         yield from self._table(
             say("Documents by the number of direct identifiers missed"),
-            {f"{n}{'+' * (n == MOST_MISSES)}": n for n in range(MOST_MISSES + 1)},
+            {str(n): n for n in range(MOST_MISSES)} | {f"{MOST_MISSES}+": MOST_MISSES},
             lambda name, n: count(misses[name, n].documents),
         )
         exposed = self._rows("exposed", "scope")

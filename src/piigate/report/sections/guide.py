@@ -14,7 +14,7 @@ from piigate.report.wording import Wording, count
 from piigate.scoring.bootstrap import RESAMPLES
 
 PURPOSES = {
-    Stage.TARGETS: "Text that was once masked by mistake. It must stay untouched.",
+    Stage.TARGETS: "Text that a repair may train on. No false positive is allowed in it.",
     Stage.VALIDATION: "Marked text on which models are chosen. The floors apply.",
     Stage.NEGATIVES: "Text without identifiers, in which false alarms must be rare.",
     Stage.REGRESSION: "Marked text that is never trained on. The floors apply, and nothing may be "
@@ -92,7 +92,7 @@ def _about_set(evidence: Evidence, gold: GoldSet, say: Wording) -> Cell:
 
 
 def _detectors(evidence: Evidence, say: Wording) -> Iterator[TableBlock]:
-    rows = [
+    rows: list[list[Cell | str]] = [
         [
             name,
             Cell(about_detector(evidence, name, say), is_prose=True),

@@ -78,7 +78,9 @@ def _ledger(evidence: Evidence, line: str, say: Wording) -> Iterator[Block]:
                 rows.append([day, *_rollback(evidence, event, say)])
             case Refusal() if event.line == line:
                 first = Cell(say.message(event.reasons[0]) if event.reasons else "", is_prose=True)
-                refusals.append([day, event.detector, stage_name(event.stage, say), first])
+                refusals.append(
+                    [day, Cell(event.detector), Cell(stage_name(event.stage, say)), first]
+                )
     if rows:
         headers = [say("Date"), say("Event"), say("Spans"), say("Reason")]
         yield TableBlock(say("Promotions, waivers and rollbacks"), headers, rows, left=4)
@@ -95,9 +97,10 @@ def _promotion(evidence: Evidence, record: Promotion, say: Wording) -> list[Cell
     if replaced is None:
         return [Cell(say("{name} became the champion", name=name)), Cell(""), Cell("")]
     pair = evidence.lineup.promotion_pair(record)
+    link = pair.link() if pair and pair.baseline and record.span_changes else ""
     return [
         Cell(say("{name} replaced {baseline}", name=name, baseline=replaced)),
-        Cell(say.tally(record.span_changes), link=pair.link() if pair else ""),
+        Cell(say.tally(record.span_changes), link=link),
         Cell(""),
     ]
 
@@ -127,9 +130,7 @@ def _rollback(evidence: Evidence, rollback: Rollback, say: Wording) -> list[Cell
 
 
 def _span_changes(evidence: Evidence, line: str, say: Wording) -> Iterator[TableBlock]:
-    """Those of the judged detectors and the ablations stand in their own sections."""
-    lineup = evidence.lineup
-    elsewhere = [*lineup.entrants.values(), *lineup.ablations.values()]
-    for pair in lineup.pairs:
-        if pair.line == line and pair not in elsewhere:
+    """The earliest step first."""
+    for pair in dict.fromkeys([*evidence.lineup.past, *evidence.lineup.entrants.values()]):
+        if pair.line == line:
             yield from changes.span_changes(pair, say)

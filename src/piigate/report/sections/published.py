@@ -67,5 +67,6 @@ def _ours(evidence: Evidence, scores: Scores, row: Row) -> Cell:
         workflow = msgspec.structs.replace(workflow, rho=row.rho)
     first, *others = (tally(scores, figure, row.labels, workflow) for figure in row.figures)
     text = " / ".join(number(counted.value) for counted in (first, *others))
-    is_count = row.figures in (("leak rate",), ("exposed documents",), ("over-redaction",))
-    return Cell(text, f"{count(first.part.sum())} / {count(first.whole.sum())}" * is_count)
+    if row.figures in (("leak rate",), ("exposed documents",), ("over-redaction",)):
+        return Cell(text, f"{count(first.part.sum())} / {count(first.whole.sum())}")
+    return Cell(text)

@@ -162,7 +162,8 @@ def _exposure(evidence: Evidence, entrant: Entrant, say: Wording) -> Iterator[Ta
         if cells[1:]:
             rows.append(cells)
     if rows:
-        yield TableBlock("", [say("Set"), *map(say, EXPOSURE)], rows, say(ABOUT_EXPOSURE))
+        headers = [say("Set"), *map(say, EXPOSURE)]
+        yield TableBlock(say("What stays readable"), headers, rows, say(ABOUT_EXPOSURE))
 
 
 def _waivers(pair: Pair | None, say: Wording) -> Iterator[TableBlock]:
@@ -208,7 +209,10 @@ def _notes(
                 "Line {line} has no baseline, so no regression gate applies.", line=comparison.line
             )
         elif comparison.is_unchanged:
-            yield say("Judged against its own predictions, as frozen when it was promoted.")
+            yield say(
+                "Judged against its own predictions, as frozen when it was promoted as {version}.",
+                version=comparison.baseline.version,
+            )
         else:
             baseline = evidence.history.version_of(comparison.baseline)
             yield say("Judged against {baseline}.", baseline=baseline.name)
