@@ -53,6 +53,7 @@ def test_headline_figures_are_those_of_the_gates(scores):
             "recall": 2 / 3,
             "precision": 2 / 4,
             "character recall": 12 / 16,
+            "exposed documents": 2 / 2,
             "leak rate": scores.leak_rate.value,
             "misses per document": 1 / 2,
             "exposed characters": scores.exposed_characters / 16,
