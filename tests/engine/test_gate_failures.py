@@ -77,7 +77,7 @@ def test_stale_cache(bench, workers):
 
 
 def test_edited_gold(bench, workers):
-    [file] = (bench.root / ".piigate" / "external").iterdir()
+    [file] = (bench.root / ".piigate" / "external").glob("*.jsonl")
     edit(file, '"end":9', '"end":8')
     run = bench.gates(*workers)
     assert "piigate add" in run.failed["test_set_matches_its_recorded_count_and_hash[gold]"]

@@ -39,9 +39,8 @@ def test_a_declared_label_binds_neither_older_sets_nor_lines_without_it(bench):
 
     bench.detector("b1")
     bench.run("promote", "b1")
-    body = (
-        "return [find(t) + [(7, 10, 'SECRET') if '鍵' in t else (0, 1, 'SECRET')] for t in texts]"
-    )
+    secrets = "[(*m.span(), 'SECRET') for m in re.finditer('abc|電話', t)]"
+    body = f"return [find(t) + {secrets} for t in texts]"
     bench.detector("next", misses=[1, 2], body=body)
     bench.promote("next")
     assert "SECRET recall" in bench.run("promote", "first", status=1)

@@ -127,7 +127,7 @@ def test_a_bad_set_writes_nothing(bench, tmp_path, records, options, cause):
 @pytest.mark.parametrize(
     ("path", "old", "new"),
     [
-        ("fixtures/manifest.toml", "version = 1", "version = 2"),
+        ("fixtures/manifest.toml", "version = 2", "version = 3"),
         ("fixtures/predictions/first/gold.txt", '"version": 1', '"version": 2'),
         ("reports/ledger.jsonl", '"version":2', '"version":3'),
     ],

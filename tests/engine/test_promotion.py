@@ -184,7 +184,9 @@ def test_absent_external_sets(bench, tmp_path, monkeypatch):
     outside = tmp_path / "outside"
     monkeypatch.setenv("PIIGATE_EXTERNAL", str(outside))
     published = write_jsonl(outside / "corpus.jsonl", gold_records())
-    bench.run("add", published, "--name", "public", "--lines", "3-30", "--optional-in-ci")
+    bench.run(
+        "add", published, "--name", "public", "--lines", "3-30", "--optional-in-ci", "--published"
+    )
     assert list(outside.iterdir()) == [published]
     bench.run("predict", "first")
     bench.detector("next")

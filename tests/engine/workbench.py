@@ -176,3 +176,9 @@ class Bench:
         files = (f for f in (self.root / folder).rglob("*") if f.is_file())
         untracked = {".piigate", "__pycache__", ".hypothesis", ".git"}
         return {f: f.read_bytes() for f in files if not untracked & set(f.parts)}
+
+
+def plain_hashes(gold):
+    """All that someone who guessed a set's documents could compute without its secret."""
+    plain = gold.under(None)
+    return [*plain.found_keys, *plain.digests, plain.sha256[:8]]

@@ -1,7 +1,6 @@
 """What release 0.1.0 stored opens whole."""
 
 import pytest
-from mishaps import contents
 from workbench import edit
 
 from piigate.project import Project, terms
@@ -9,7 +8,7 @@ from piigate.training.recipe import read_recipe
 
 
 def test_it_opens_whole_and_needs_no_amendment(bench):
-    before = contents(bench.root)
+    before = bench.files()
     project = Project(bench.root)
     assert {n: len(s.documents) for n, s in project.sets.items()} == {
         "notes": 1,
@@ -27,7 +26,7 @@ def test_it_opens_whole_and_needs_no_amendment(bench):
     assert "doc-0  lost  PERSON 5-9" in bench.run("diff", "second", "worse", "--set", "gold")
     assert "No span changes" in bench.run("diff", "second", "vendor", "--set", "gold")
     assert "No span changes" in bench.run("diff", "second", "second", "--set", "more")
-    assert contents(bench.root) == before
+    assert bench.files() == before
     assert bench.run("predict", "second").count("predicted 0 of") == 2
 
 
@@ -39,6 +38,7 @@ def test_later_predictions_gain_a_hash(bench, old, new):
     [later] = bench.root.glob("detectors/champions/*/*/later/more.txt")
     edit(later, old, new)
     assert "more.txt is damaged" in bench.run("diff", "second", "second", status=2)
+    later.unlink()
     bench.run("predict", "second")
     bench.run("diff", "second", "second")
 

@@ -15,6 +15,12 @@ from piigate.project import Project, champions, events
 from piigate.training import candidates
 
 
+@pytest.fixture
+def bench(bench):
+    bench.run("amend", "--reason", "so that its secret is the same in every copy")
+    return bench
+
+
 @pytest.fixture(params=[killed, starved])
 def stopped(request):
     def states(folder, job):

@@ -11,6 +11,7 @@ from typing import get_args
 
 from piigate import progress
 from piigate.cli import options
+from piigate.cli.opening import open_project
 from piigate.errors import InputError
 from piigate.gold.reading import is_review
 from piigate.project import GoldSet, Project, champions, predictors
@@ -21,7 +22,7 @@ from piigate.project.registry import Added, add_set
 from piigate.wording import counted
 
 SETTINGS = (
-    *("partition", "role", "line", "labels", "shareable"),
+    *("partition", "role", "line", "labels", "shareable", "published"),
     *("optional_in_ci", "source", "lines", "skip", "encoding"),
 )
 
@@ -36,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--labels", type=options.names, metavar="A,B", help="the labels or groups it annotates")
     flag = argparse.BooleanOptionalAction
     add("--shareable", action=flag, help="its text may be committed and shown")
+    add("--published", action=flag, help="an external set that is public, so needs no secret")
     add("--optional-in-ci", action=flag, help="an external set that --live runs may lack")
     add("--source", metavar="TEXT", help="where it comes from, and its licence")
     add("--lines", type=_line_range, metavar="FIRST-LAST", help="take only these lines")
@@ -48,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     settings = {key: getattr(args, key) for key in SETTINGS}
     settings |= {"where": dict(args.where) or None, "label_map": dict(args.map) or None}
-    project = Project.find()
+    project = open_project()
     given = {key: value for key, value in settings.items() if value is not None}
     added = add_set(project.root, args.file, args.name, progress=progress.bar, **given)
     report(args.file, added)
@@ -85,6 +87,8 @@ def report(file: Path, added: Added) -> None:
 
         if unchecked := read_review(file, entry.encoding).unchecked:
             print(f"Left out {counted(unchecked, 'unchecked row')}.")
+    if added.has_new_secret and gold.secret:
+        print(f"Its hashes are keyed with {gold.secret.path}. Keep that with the text, in CI too.")
     for path in added.ignored:
         print(f"{path} is private, so .gitignore lists it. If git has it already: git rm --cached")
 

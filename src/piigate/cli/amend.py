@@ -3,8 +3,8 @@
 import argparse
 
 from piigate import progress
+from piigate.cli.opening import open_project
 from piigate.gating.amendment import amend
-from piigate.project import Project
 from piigate.scoring import tables
 
 
@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    project = Project.find()
+    project = open_project()
     amended = amend(project.root, args.reason, progress.bar)
     if amended is None:
         print("Nothing has changed since the ledger's last record.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from piigate import progress
 from piigate.cli import options
+from piigate.cli.opening import open_project
 from piigate.errors import InputError
 from piigate.gold import View
 from piigate.project import GoldSet, Project, champions, predictors
@@ -29,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    project = Project.find(progress=progress.bar)
+    project = open_project()
     named = [project.set(name) for name in args.set or ()]
     if args.file:
         _take(project, named, args)

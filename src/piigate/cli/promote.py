@@ -2,6 +2,7 @@
 
 import argparse
 
+from piigate.cli.opening import open_project
 from piigate.gating.promotion import promote
 from piigate.project import Project
 from piigate.project.events import Promotion
@@ -13,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    root = Project.find().root
+    root = open_project().root
     decision = promote(root, args.name)
     record = decision.record
     print(decision.summary, end="\n\n")

@@ -3,7 +3,7 @@
 import argparse
 
 from piigate import progress
-from piigate.project import Project
+from piigate.cli.opening import open_project
 from piigate.project.rollback import roll_back
 
 
@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    withdrawn, champion = roll_back(Project.find().root, args.line, args.reason, progress.bar)
+    withdrawn, champion = roll_back(open_project().root, args.line, args.reason, progress.bar)
     print(f"Withdrawn: {', '.join(withdrawn)}.")
     if champion is None:
         print(f"Line {args.line} has no champion now. Run: piigate promote NAME")

@@ -8,9 +8,9 @@ import argparse
 from collections import Counter
 
 from piigate import progress
+from piigate.cli.opening import open_project
 from piigate.gating.listing import tally
 from piigate.gating.waiving import WaiverRefusedError, waive
-from piigate.project import Project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     try:
-        waiver = waive(Project.find().root, args.name, args.reason, progress.bar)
+        waiver = waive(open_project().root, args.name, args.reason, progress.bar)
     except WaiverRefusedError as refusal:
         print(f"The waiver is refused: {refusal}")
         return 1

@@ -8,7 +8,7 @@ from piigate.gating.listing import some, tally
 from piigate.gating.outcomes import GateOutcome
 from piigate.gating.suite import Suite
 from piigate.gold import misreadings
-from piigate.project import predictors
+from piigate.project import predictors, upgrading
 from piigate.project.cached import Cached
 from piigate.project.champions import Champion
 from piigate.project.manifest import COMPARED, SCORED
@@ -19,6 +19,12 @@ def project_notes(suite: Suite) -> Iterator[str]:
     project = suite.project
     if absent := [name for name, gold in project.sets.items() if gold.absent]:
         yield f"Not checked (external; set PIIGATE_EXTERNAL): {', '.join(absent)}."
+    if plain := [gold.name for gold in upgrading.unkeyed(project)]:
+        yield (
+            f"Tracked files hold plain hashes of the private sets {', '.join(plain)}, from which "
+            "short documents can be guessed. To key them, run where their text is: piigate amend "
+            "--reason TEXT"
+        )
     if suite.candidate:
         return
     champions = project.ledger.champions

@@ -173,5 +173,8 @@ class Suite:
 
 
 def _is_bound(comparison: Comparison) -> bool:
-    """Whether any gold here judges the candidate. An edited set does, by failing its gates."""
-    return any(result.gold.mismatch or result.rows for result in comparison.at_hand(SCORED))
+    """Whether any gold here judges the candidate. An unusable set does, by failing its gates."""
+    try:
+        return any(result.rows for result in comparison.at_hand(SCORED))
+    except InputError:
+        return True

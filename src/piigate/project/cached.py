@@ -8,8 +8,10 @@ from pathlib import Path
 
 from piigate.detection import BATCH_CHARACTERS, Detector, batched
 from piigate.errors import InputError
+from piigate.gold import tables
 from piigate.gold.labelmap import for_predictions, map_labels
-from piigate.hashing import hash_value
+from piigate.hashing import hash_file, hash_value
+from piigate.labels import KNOWN_LABELS
 from piigate.progress import Progress, silent
 from piigate.project.cache import (
     NotPredictedError,
@@ -25,6 +27,7 @@ from piigate.spans import POSITION, Document, Span
 
 # Batches start small and double, so an interrupted run loses little.
 FIRST_BATCH, HEAVY_BATCH = 500, 20_000
+TABLE_MODEL = Path(__file__).parents[1] / "tables" / "weights.safetensors"
 RECHECKS = 2  # further runs on a document whose spans differ from the cache's
 
 
@@ -61,7 +64,7 @@ class Cached:
     def predictions(self, gold: GoldSet, rows: Sequence[int]) -> list[Sequence[Span]]:
         fingerprint, known = self._file(gold)
         mend = f"Run: piigate predict {self.name}"
-        if fingerprint not in (None, self.fingerprint):
+        if fingerprint not in (None, self._stamp(gold)):
             raise NotPredictedError(
                 f"the predictions of {self.name} on {gold.name} are stale: the detector has "
                 f"changed since they were made. {mend}"
@@ -73,17 +76,17 @@ class Cached:
         path = self._path(gold)
         with self.project.lock(f"predict-{self.name}"):
             fingerprint, stored = (None, {}) if refresh else read_cache(path)
-            known = dict(stored) if fingerprint == self.fingerprint else {}
+            known = dict(stored) if fingerprint == self._stamp(gold) else {}
             todo = {k: d for k, d in zip(gold.keys, gold.documents, strict=True) if k not in known}
             for number, found in enumerate(self._run_in_batches(gold, todo, progress)):
                 if number == 0:  # not before, so that a detector that cannot run costs no cache
-                    write_cache(path, self.fingerprint, known)
+                    write_cache(path, self._stamp(gold), known)
                 append_cache(path, found)
                 known.update(found)
             current = {key: known[key] for key in gold.keys}
             if todo or list(current) != list(stored):
-                write_cache(path, self.fingerprint, current)
-            self._files[gold.name] = self.fingerprint, current
+                write_cache(path, self._stamp(gold), current)
+            self._files[gold.name] = self._stamp(gold), current
         return len(todo)
 
     def confirm(self, gold: GoldSet, progress: Progress, tolerance: float) -> None:
@@ -96,22 +99,22 @@ class Cached:
             return
         fingerprint, old = self._file(gold)
         self.fill(gold, progress, refresh=not (self.detector.heavy and self.has_own_runtime))
-        if tolerance and fingerprint == self.fingerprint:
+        if tolerance and fingerprint == self._stamp(gold):
             new = self._file(gold)[1]
             pairs = zip(gold.keys, gold.documents, strict=True)
             differing = {key: d for key, d in pairs if old.get(key, new[key]) != new[key]}
             runs = [new, *(self._run_all(gold, differing) for _ in range(RECHECKS))]
             new.update({key: _settled(old[key], [run[key] for run in runs]) for key in differing})
-            write_cache(self._path(gold), self.fingerprint, new)
+            write_cache(self._path(gold), self._stamp(gold), new)
         self._confirmed.add(gold.name)
 
     def try_live(self, gold: GoldSet, rows: Sequence[int]) -> None:
         """Stand in for a cache that lacks these documents, in this process only."""
         fingerprint, stored = self._file(gold)
-        known = dict(stored) if fingerprint == self.fingerprint else {}
+        known = dict(stored) if fingerprint == self._stamp(gold) else {}
         todo = {gold.keys[row]: gold.documents[row] for row in rows if gold.keys[row] not in known}
         if todo:
-            self._files[gold.name] = self.fingerprint, known | self._run_all(gold, todo)
+            self._files[gold.name] = self._stamp(gold), known | self._run_all(gold, todo)
             self.rerun.append(gold.name)
 
     def forget_live(self) -> None:
@@ -121,9 +124,15 @@ class Cached:
 
     def run(self, documents: Sequence[Document]) -> list[Sequence[Span]]:
         """Live predictions, as the cache would hold them."""
-        found = self.detector([d.text for d in documents], [d.caption for d in documents])
+        texts = [document for document in documents if not tables.is_table(document)]
+        grids = [document for document in documents if tables.is_table(document)]
+        in_texts = iter(self.detector([d.text for d in texts], [d.caption for d in texts]))
+        in_tables = iter(tables.predict(self.detector, grids) if grids else ())
+        found = [next(in_tables if tables.is_table(d) else in_texts) for d in documents]
         known = self.project.scheme.all
-        foreign = for_predictions(known, self.detector.labels or ())
+        foreign = for_predictions(
+            known, [*(self.detector.labels or ()), *(KNOWN_LABELS if grids else ())]
+        )
         try:
             scored = [map_labels(spans, foreign, known)[0] for spans in found]
         except ValueError:
@@ -152,6 +161,14 @@ class Cached:
         if gold.name not in self._files:
             self._files[gold.name] = read_cache(self._path(gold))
         return self._files[gold.name]
+
+    def _stamp(self, gold: GoldSet) -> str:
+        """What a cache is valid for. Piigate's own reading of a table takes part in its spans."""
+        if not any(map(tables.is_table, gold.documents)):
+            return self.fingerprint
+        from importlib.metadata import version
+
+        return hash_value([self.fingerprint, version("piigate"), hash_file(TABLE_MODEL)])[:16]
 
     def _fingerprint(self, labels: Sequence[str]) -> str:
         return hash_value([self.detector.fingerprint, sorted(labels)])[:16]

@@ -94,13 +94,9 @@ class Champion:
 
     def frozen(self, gold: GoldSet) -> Predictions:
         if gold.name not in self._frozen:
-            path, recorded = self.folder / f"{gold.name}.txt", self.record.frozen.get(gold.name)
-            if recorded and not (path.exists() and hash_file(path).startswith(recorded)):
-                raise InputError(
-                    f"{path} is not the file that was frozen when {self.version} was promoted. "
-                    "Restore it with: git restore detectors/champions"
-                )
-            self._frozen[gold.name] = read_cache(path)[1] if recorded else {}
+            recorded = self.record.frozen.get(gold.name)
+            found = read_frozen(self.folder, gold.name, recorded)[1] if recorded else {}
+            self._frozen[gold.name] = found
         return self._frozen[gold.name]
 
     def known(self, gold: GoldSet) -> Predictions:
@@ -201,6 +197,16 @@ class Champion:
 
     def _witness(self, name: str, now: Cached) -> Path:
         return self.folder / "later" / name / f"{now.fingerprint}.stood"
+
+
+def read_frozen(folder: Path, name: str, recorded: str) -> tuple[str | None, Predictions]:
+    path = folder / f"{name}.txt"
+    if not (path.exists() and hash_file(path).startswith(recorded)):
+        raise InputError(
+            f"{path} is not the file that was frozen when its champion was promoted. "
+            "Restore it with: git restore detectors/champions"
+        )
+    return read_cache(path)
 
 
 def later_files(folder: Path, name: str) -> list[Path]:

@@ -48,6 +48,7 @@ class PredictionsFile:
         try:
             self._refuse_private_text(gold, records)
             self._refuse_ambiguous_ids(records)
+            self._check_keys(gold, records)
             labels = self.project.scheme.all
             return list(read_predictions(self.path, documents, labels=labels, records=records))
         except InputError as error:
@@ -69,7 +70,11 @@ class PredictionsFile:
                 if record.get("set") != gold.name:
                     output.write(jsonl.dump_line(record))
             for document, key, spans in zip(gold.documents, gold.keys, found, strict=True):
-                record = {"set": gold.name, "id": document.id, "key": key}
+                record = {
+                    "set": gold.name,
+                    "id": document.id,
+                    "keyed" if gold.secret else "key": key,
+                }
                 output.write(jsonl.dump_line(record | {"spans": [*map(jsonl.span_record, spans)]}))
 
     @cached_property
@@ -91,6 +96,17 @@ class PredictionsFile:
                         "it holds private text, which git would take. Move the file out of the "
                         "project, to import it without the text"
                     )
+
+    def _check_keys(self, gold: GoldSet, records: list[tuple[int, jsonl.Record]]) -> None:
+        keys = dict(zip((document.id for document in gold.documents), gold.keys, strict=True))
+        for line, record in records:
+            name = str(record.get("id"))
+            if name in keys and gold.secret and "key" in record:
+                raise InputError(f"{self.path}, line {line}: it holds a plain hash of private text")
+            if name in keys and record.get("keyed", keys[name]) != keys[name]:
+                raise InputError(
+                    f"{self.path}, line {line}: they are for another text than {name!r}"
+                )
 
     def _refuse_ambiguous_ids(self, records: list[tuple[int, jsonl.Record]]) -> None:
         if bare := [(n, r) for n, r in records if not r.keys() & {"set", "text"}]:

@@ -1,18 +1,19 @@
 """`fixtures/manifest.toml`: where each gold set is, what it holds and what it is for."""
 
+import json
+import re
 from enum import IntEnum
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
-import tomli_w
 
-from piigate.files import write_text
+from piigate.files import read_lines, write_text
 from piigate.gold import View
 from piigate.project.schema import Count, Name, StrictStruct, read_toml
 
-VERSION = 1
-HEADER = "# Written by `piigate add`. To drop a set, delete its tables and run `piigate amend`.\n\n"
+VERSION = 2
+HEADER = "# Written by `piigate add`. To drop a set, delete its lines and run `piigate amend`.\n\n"
 
 Partition = Literal["train", "dev", "validation", "regression"]
 Role = Literal["gold", "negatives", "other-domain", "targets", "analysis"]
@@ -45,6 +46,8 @@ class Entry(StrictStruct, frozen=True, omit_defaults=True, kw_only=True):
     line: str | None = None  # the only line that these targets bind
     labels: tuple[str, ...] | None = None  # those it annotates, if not all
     shareable: bool = False
+    published: bool = False  # external, but public, so that its hashes need no secret
+    secret: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{12}$")] | None = None  # an id
     optional_in_ci: bool = False
     generated: bool = False
     source: str | None = None
@@ -67,6 +70,10 @@ class Entry(StrictStruct, frozen=True, omit_defaults=True, kw_only=True):
             raise ValueError("a set for analysis is measured on, so its partition cannot be train")
         if self.line and self.role != "targets":
             raise ValueError("only targets belong to a line")
+
+    @property
+    def is_private(self) -> bool:
+        return not (self.shareable or self.published)
 
     @property
     def stage(self) -> Stage | None:
@@ -97,9 +104,36 @@ class Manifest(StrictStruct, frozen=True):
 
 
 def read_manifest(path: Path) -> dict[str, Entry]:
-    return read_toml(path, Manifest, VERSION).sets if path.exists() else {}
+    """If two branches changed one set, the later line counts, and the gates ask for `add`."""
+    if not path.exists():
+        return {}
+    lines = list(read_lines(path))
+    if "[sets]" in lines:
+        keys = [re.match(r"\S+\.\w+ = ", line) for line in lines]
+        lines = list({key[0] if key else n: lines[n] for n, key in enumerate(keys)}.values())
+    return read_toml(path, Manifest, VERSION, text="\n".join(lines)).sets
 
 
 def write_manifest(path: Path, entries: dict[str, Entry]) -> None:
-    manifest = Manifest(version=VERSION, sets=dict(sorted(entries.items())))
-    write_text(path, HEADER + tomli_w.dumps(msgspec.to_builtins(manifest)))
+    """Each line names its set, so that git can merge by keeping both sides' lines.
+
+    A set's first and last lines seldom change, which keeps its changes apart from its neighbours'.
+    """
+    blocks = [f"version = {VERSION}", "[sets]"]
+    for name, entry in sorted(entries.items()):
+        fields = {"partition": entry.partition} | msgspec.to_builtins(entry)
+        fields.pop("role", None)
+        pairs = [*fields.items(), ("role", entry.role)]
+        blocks.append("\n".join(f"{_key(name)}.{key} = {_toml(value)}" for key, value in pairs))
+    write_text(path, HEADER + "\n\n".join(blocks) + "\n")
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch("[A-Za-z0-9_-]+", name) else _toml(name)
+
+
+def _toml(value: object) -> str:
+    """On one line. But for tables, TOML writes these values as JSON does."""
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{_key(k)} = {_toml(v)}' for k, v in value.items())} }}"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

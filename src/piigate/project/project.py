@@ -16,6 +16,7 @@ from piigate.project.criteria import Criteria, read_criteria
 from piigate.project.ledger import Ledger
 from piigate.project.manifest import SCORED, Entry, Stage, read_manifest
 from piigate.project.schema import unusable
+from piigate.project.secret import Secret, provide
 from piigate.project.sets import EXTERNAL, GoldSet
 
 CRITERIA = "gates/criteria.toml"
@@ -68,9 +69,10 @@ class Project:
     def sets(self) -> dict[str, GoldSet]:
         """In the funnel's order: by stage, and within a stage the smaller first."""
         entries = read_manifest(self.manifest_path)
+        folders = self.external_folders
         order = sorted(entries, key=lambda n: (entries[n].stage or 0, entries[n].characters, n))
         return {
-            n: GoldSet(n, entries[n], self.locate(entries[n]), self.scheme, self.progress)
+            n: GoldSet(n, entries[n], self.locate(entries[n]), self.scheme, self.progress, folders)
             for n in order
         }
 
@@ -150,6 +152,13 @@ class Project:
         if not (self.local / ".gitignore").exists():
             write_text(self.local / ".gitignore", "*\n")
         return self.local / name
+
+    def provide_secret(self, text: Path) -> Secret:
+        """The secret of the external folder that holds this private text, or is to."""
+        folders = self.external_folders
+        holding = [folder for folder in folders if text.resolve().is_relative_to(folder)]
+        self.untracked("external")
+        return provide([*holding, *folders])
 
     def prune(self) -> None:
         """Delete the cached predictions of sets and detectors that are gone."""

@@ -19,7 +19,9 @@ from piigate.project import champions, terms
 from piigate.project.events import Amendment
 from piigate.project.manifest import Entry, write_manifest
 from piigate.project.project import Project
+from piigate.project.rekeying import Conversion, Rekeying
 from piigate.project.schema import check_new_name
+from piigate.project.secret import find
 from piigate.project.sets import GENERATOR_FIELDS, GoldSet
 
 PURPOSE = ("partition", "role", "line", "labels", "optional_in_ci", "source")
@@ -38,6 +40,7 @@ class Added:
     copied: bool
     needs_amendment: bool
     ignored: list[Path]  # private text inside the project, now listed in .gitignore
+    has_new_secret: bool
 
 
 def add_set(
@@ -50,15 +53,33 @@ def add_set(
     """
     project = Project(root, progress)
     with project.lock():
-        gold, copied = _store(project, measured(project, file, name, settings))
+        gold = measured(project, file, name, settings)
+        had_secret = find(project.external_folders) is not None
+        if gold.entry.is_private and not gold.secret:
+            _check_external_folder(project, file)
+            gold = gold.under(project.provide_secret(file))
+        elif gold.secret and not gold.entry.is_private:
+            gold = gold.under(None)
+        gold, copied = _store(project, gold)
         ignored = _ignore_private(project, gold, file)
+        if (old := project.sets.get(name)) and old.entry.secret != gold.entry.secret:
+            # If the old secret is lost, so is whatever it keyed.
+            before = gold.under(find(project.external_folders, old.entry.secret or "none"))
+            Rekeying(project, {name: Conversion(project, before, gold)}, gold.secret).run()
+            del project.ledger
         for champion in champions.current(project).values() if gold.entry.stage else ():
             with suppress(InputError):  # a champion that cannot load here is no reason to refuse
                 champion.note_standing_version(name)
         entries = {other.name: other.entry for other in project.sets.values()}
         recorded = _record_addition(project, gold)
         write_manifest(project.manifest_path, entries | {name: gold.entry})
-    return Added(gold, copied, needs_amendment=not recorded, ignored=ignored)
+    return Added(
+        gold,
+        copied,
+        needs_amendment=not recorded,
+        ignored=ignored,
+        has_new_secret=bool(gold.secret) and not had_secret,
+    )
 
 
 def measured(project: Project, file: Path, name: str, settings: dict[str, Any]) -> GoldSet:
@@ -75,8 +96,10 @@ def _entry(project: Project, name: str, file: Path, settings: dict[str, Any]) ->
     if old := project.sets.get(name):
         # Another file is private until it is said to be shareable, and is read in its own way.
         same_file = old.path.resolve() == file.resolve()
-        keys = [*PURPOSE, *(["shareable", *AS_WRITTEN] if same_file else [])]
+        keys = [*PURPOSE, *(["shareable", "published", *AS_WRITTEN] if same_file else [])]
         kept = {key: getattr(old.entry, key) for key in keys}
+        if old.entry.secret and find(project.external_folders, old.entry.secret):
+            kept["secret"] = old.entry.secret
     partition = "train" if settings.get("role") == "targets" else "regression"
     with located(f"set {name}"):
         entry = Entry(**{"path": "", "partition": partition, **kept, **settings})
@@ -91,7 +114,7 @@ def _entry(project: Project, name: str, file: Path, settings: dict[str, Any]) ->
 def _measure(project: Project, name: str, file: Path, entry: Entry) -> GoldSet:
     if not file.exists():
         raise InputError(f"no such file or folder: {file}")
-    gold = GoldSet(name, entry, file, project.scheme, project.progress)
+    gold = GoldSet(name, entry, file, project.scheme, project.progress, project.external_folders)
     if not gold.found:
         raise InputError(f"{file} gives no documents")
     counts = Counter(span.label for document in gold.found for span in document.spans)
@@ -122,9 +145,8 @@ def _store(project: Project, gold: GoldSet) -> tuple[GoldSet, bool]:
         old = project.sets.get(gold.name)
         if (project.root / path).exists() and not (old and old.entry.path == path):
             raise InputError(f"{path} exists and is not this set's file; choose another --name")
-    elif folders[0].is_relative_to(project.root) and not folders[0].is_relative_to(project.local):
-        raise InputError(f"the external folder {folders[0]} must lie outside the project")
     else:
+        _check_external_folder(project, file)
         # Named by contents: branches and projects that share the folder never overwrite a set.
         path = f"{gold.name}-{gold.sha256[:12]}.jsonl"
     with atomic_write(folders[0] / path) as output:
@@ -139,6 +161,14 @@ def _store(project: Project, gold: GoldSet) -> tuple[GoldSet, bool]:
     return gold.moved(entry, folders[0] / path), True
 
 
+def _check_external_folder(project: Project, file: Path) -> None:
+    """Private text is never copied to where git would see it."""
+    first = project.external_folders[0]
+    stays = any(file.resolve().is_relative_to(folder) for folder in project.external_folders)
+    if not stays and first.is_relative_to(project.root) and not first.is_relative_to(project.local):
+        raise InputError(f"the external folder {first} must lie outside the project")
+
+
 def _ignore_private(project: Project, gold: GoldSet, file: Path) -> list[Path]:
     """Keep `git add .` from taking a private set's files, and let it take a shareable one's."""
     paths = [file.resolve(), gold.path]
@@ -148,7 +178,7 @@ def _ignore_private(project: Project, gold: GoldSet, file: Path) -> list[Path]:
     if gold.entry.shareable:
         set_ignored(project, [gold.path], False)
         return []
-    return set_ignored(project, paths, True)
+    return set_ignored(project, [*paths, *([gold.secret.path] if gold.secret else [])], True)
 
 
 def set_ignored(project: Project, paths: list[Path], is_ignored: bool) -> list[Path]:

@@ -26,9 +26,12 @@ class StrictStruct(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fie
     """An unknown key is an error, so that a misspelt threshold cannot be silently dropped."""
 
 
-def read_toml(path: Path, kind: type[T], version: int, *, advice: str = _AMEND) -> T:
+def read_toml(
+    path: Path, kind: type[T], version: int, *, advice: str = _AMEND, text: str | None = None
+) -> T:
+    """`text` stands in for the file's own."""
     try:
-        data = tomllib.loads(read_text(path))
+        data = tomllib.loads(read_text(path) if text is None else text)
         check_version(data.get("version"), version, path)
         return msgspec.convert(data, kind)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from msgspec import structs
+
 from piigate.errors import InputError
 from piigate.gold import misreadings, read_gold
 from piigate.gold.predictions import text_key
@@ -13,6 +15,7 @@ from piigate.hashing import hash_value, short_hash
 from piigate.labels import LabelScheme
 from piigate.progress import Progress, silent, tracked
 from piigate.project.manifest import Entry
+from piigate.project.secret import Secret, file_name, find
 from piigate.spans import Document
 from piigate.wording import counted
 
@@ -31,6 +34,7 @@ class GoldSet:
     path: Path
     scheme: LabelScheme
     progress: Progress = silent
+    secret_folders: Sequence[Path] = ()
 
     def __repr__(self) -> str:
         return f"<GoldSet {self.name}>"
@@ -38,8 +42,31 @@ class GoldSet:
     def moved(self, entry: Entry, path: Path) -> "GoldSet":
         """The same documents under another entry, without reading them again."""
         other = replace(self, entry=entry, path=path)
-        vars(other).update(found=self.found, digests=self.digests)
+        vars(other).update(found=self.found, plain_digests=self.plain_digests)
         return other
+
+    def under(self, secret: Secret | None) -> "GoldSet":
+        """The same documents, with their hashes keyed by another secret or by none."""
+        other = self.moved(
+            structs.replace(self.entry, secret=secret.id if secret else None), self.path
+        )
+        vars(other).update(secret=secret)
+        return other.moved(structs.replace(other.entry, sha256=other.sha256), self.path)
+
+    @cached_property
+    def secret(self) -> Secret | None:
+        if self.entry.secret is None:
+            return None
+        if found := find(self.secret_folders, self.entry.secret):
+            return found
+        raise InputError(
+            f"set {self.name} needs its secret, {file_name(self.entry.secret)}. Copy that file "
+            "from where the set was added to the folder that holds its text. If it is lost, run: "
+            f"piigate add {shlex.quote(str(self.path))} --name {self.name}"
+        )
+
+    def keyed(self, hashes: list[str]) -> list[str]:
+        return [*map(self.secret.keyed, hashes)] if self.secret else hashes
 
     @property
     def absent(self) -> bool:
@@ -71,9 +98,13 @@ class GoldSet:
         return [replace(d, spans=tuple(s for s in d.spans if s.label in labels)) for d in documents]
 
     @cached_property
+    def plain_digests(self) -> list[str]:
+        return [_digest(document) for document in self.found]
+
+    @cached_property
     def digests(self) -> list[str]:
         """One for each document found."""
-        return [_digest(document) for document in self.found]
+        return self.keyed(self.plain_digests)
 
     @cached_property
     def sha256(self) -> str:
@@ -100,7 +131,7 @@ class GoldSet:
 
     @cached_property
     def found_keys(self) -> list[str]:
-        return [text_key(document) for document in self.found]
+        return self.keyed([text_key(document) for document in self.found])
 
     @cached_property
     def keys(self) -> list[str]:

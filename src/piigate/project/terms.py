@@ -72,8 +72,12 @@ def recorded_digests(project: Project, name: str) -> list[str]:
 
 def record_digests(project: Project, gold: GoldSet) -> None:
     if gold.entry.stage:
-        lines = [f"{DIGESTS_HEADER}{DIGESTS_VERSION}", *sorted(gold.digests), ""]
-        write_text(project.digests / f"{gold.name}.txt", "\n".join(lines))
+        write_digests(project, gold.name, gold.digests)
+
+
+def write_digests(project: Project, name: str, digests: list[str]) -> None:
+    lines = [f"{DIGESTS_HEADER}{DIGESTS_VERSION}", *sorted(digests), ""]
+    write_text(project.digests / f"{name}.txt", "\n".join(lines))
 
 
 def prune_digests(project: Project) -> None:
