@@ -191,7 +191,7 @@ def test_bad_workbooks_leave_nothing(command, part, old, new, cause):
 
 
 def test_the_unpacked_size_is_limited(command, monkeypatch):
-    monkeypatch.setattr("piigate.documents.workbook.package.LARGEST_WORKBOOK", 1 << 20)
+    monkeypatch.setattr("piigate.documents.packaging.package.LARGEST_PACKAGE", 1 << 20)
     write_crowded("in.xlsx")
     repack("in.xlsx", {"padding": b" " * (1 << 20)})
     assert "unpacks to more than 1 MB" in command("in.xlsx", "-o", "out.xlsx").err

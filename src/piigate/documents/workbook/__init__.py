@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 
 from piigate.documents.formats import Job
-from piigate.documents.rows import Process as Process
+from piigate.documents.packaging import dropped
+from piigate.documents.packaging.output import Output
+from piigate.documents.packaging.package import Application, opened
 from piigate.documents.rows import Row
-from piigate.documents.workbook import dropped
-from piigate.documents.workbook.output import Output
-from piigate.documents.workbook.package import opened
 from piigate.documents.workbook.workbook import Workbook
+
+_EXCEL = Application("Excel", ".xlsx", ".xls")
 
 
 def rewrite(job: Job) -> Iterator[Row]:
-    with opened(job.path) as package:
+    with opened(job.path, _EXCEL) as package:
         workbook = Workbook(package, job.notices)
         if job.output is None:
             yield from workbook.process(job.process, None)
-            yield from job.process(dropped.rows(package))
+            yield from job.process(dropped.rows(package, workbook.dropped_texts()))
             return
-        output = Output(job.output)
+        output = Output(job.output, "spreadsheetml", "sheet.main")
         with output.archive:
             yield from workbook.process(job.process, output)

@@ -1,15 +1,17 @@
 """The markup that reaches the output: listed elements and attributes that hold only formatting."""
 
 import re
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
-from xml.sax.saxutils import escape
 
-from piigate.documents.workbook.package import MAIN, Element
+from piigate.documents.packaging.markup import FONT_NAME, AllowList, Vocabulary, escaped
+
+NAMESPACE = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+MAIN = f"{{{NAMESPACE}}}"
+WORKBOOK = "xl/workbook.xml"
 
 _COLOR = "auto indexed rgb theme tint"
 _FONT = "b i strike condense extend outline shadow u vertAlign sz family charset scheme name rFont"
 _LISTED = {
+    "workbook worksheet": "",
     # Styles
     "styleSheet numFmts fonts font fills fill borders cellStyleXfs cellXfs cellStyles dxfs dxf": "",
     "colors indexedColors mruColors rPr": "",
@@ -47,7 +49,7 @@ _LISTED = {
     "outlineLevelRow outlineLevelCol",
     "col": "min max width style hidden bestFit customWidth outlineLevel collapsed",
     "row": "s customFormat ht hidden customHeight outlineLevel collapsed thickTop thickBot",
-    "f": "t ref si aca ca dt2D dtr r1 r2",
+    "f": "t ref aca ca dt2D dtr r1 r2",
     "sheetProtection": "sheet objects scenarios formatCells formatColumns formatRows insertColumns "
     "insertRows deleteColumns deleteRows selectLockedCells selectUnlockedCells sort autoFilter",
     "conditionalFormatting": "sqref",
@@ -73,17 +75,8 @@ _LISTED = {
     "tableColumn": "id totalsRowFunction dataDxfId",
     "tableStyleInfo": "name showFirstColumn showLastColumn showRowStripes showColumnStripes",
 }
-ALLOWED = {
-    MAIN + tag: frozenset(names.split()) for tags, names in _LISTED.items() for tag in tags.split()
-}
-_PLAIN = re.compile(r"[A-Za-z0-9.:$ +-]*")  # numbers, cell ranges and keywords
-_FONT_NAMES = (f"{MAIN}name", f"{MAIN}rFont")
 _CODE = re.compile("_x([0-9A-Fa-f]{4})_")
 _NEEDS_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)|[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_IN_ATTRIBUTES = {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"}
-
-# Masked text to write with an element: by attribute, and under "" its content. None drops it.
-Texts = Mapping[Element, Mapping[str, str] | None]
 
 
 def decoded(text: str | None) -> str:
@@ -95,40 +88,21 @@ def decoded(text: str | None) -> str:
 
 
 def encoded(text: str) -> str:
-    return escape(_NEEDS_CODE.sub(lambda char: f"_x{ord(char[0]):04X}_", text), _IN_ATTRIBUTES)
+    return escaped(_NEEDS_CODE.sub(lambda char: f"_x{ord(char[0]):04X}_", text))
 
 
-def tag(name: str, content: str = "", /, **attributes: object) -> str:
-    """An element around `content`, which is markup already."""
-    written = "".join(f' {key}="{encoded(str(value))}"' for key, value in attributes.items())
-    return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
+ALLOWED = AllowList(
+    [Vocabulary("", NAMESPACE, _LISTED, patterns={"name": FONT_NAME, "rFont": FONT_NAME})],
+    escape=encoded,
+    never_empty=("conditionalFormatting", "dataValidations", "definedNames", "hyperlinks"),
+)
+tag, copied = ALLOWED.tag, ALLOWED.copied
 
 
-@lru_cache(maxsize=1024)
-def _is_plain(value: str) -> bool:
-    return bool(_PLAIN.fullmatch(value))
+def opening(name: str) -> str:
+    """The start tag of a part that is written piece by piece."""
+    return tag(name, **ALLOWED.declarations).removesuffix("/>") + ">"
 
 
-def attributes(element: Element) -> dict[str, str]:
-    allowed = ALLOWED[str(element.tag)]
-    return {
-        name: value
-        for name, value in element.items()
-        if name in allowed and (_is_plain(value) or element.tag in _FONT_NAMES)
-    }
-
-
-def copied(elements: Iterable[Element], texts: Texts) -> str:
-    """The allowed markup of the elements. The only text in it comes from `texts`."""
-    parts = []
-    for element in elements:
-        if element.tag not in ALLOWED or (given := texts.get(element, {})) is None:
-            continue
-        name, own = str(element.tag).removeprefix(MAIN), dict(given)
-        content = encoded(own.pop("", "")) + copied(element, texts)
-        if content or name not in _NEVER_EMPTY:
-            parts.append(tag(name, content, **attributes(element) | own))
-    return "".join(parts)
-
-
-_NEVER_EMPTY = ("conditionalFormatting", "dataValidations", "definedNames", "hyperlinks")
+def document(name: str, content: str) -> list[bytes]:
+    return [tag(name, content, **ALLOWED.declarations).encode()]

@@ -1,11 +1,12 @@
 """Comments. Excel also keeps each threaded comment as a plain one, and that is the one kept."""
 
+import re
 from collections import defaultdict
 
+from piigate.documents.packaging.markup import Element
 from piigate.documents.rows import Cell
-from piigate.documents.workbook.allowed import decoded, tag
-from piigate.documents.workbook.grid import position
-from piigate.documents.workbook.package import MAIN, Element
+from piigate.documents.workbook.allowed import MAIN, decoded, tag
+from piigate.documents.workbook.areas import position
 from piigate.documents.workbook.strings import Rich
 from piigate.spans import Span
 
@@ -19,15 +20,19 @@ _BOX = (
     'width:180pt;height:90pt;visibility:hidden"><v:textbox/><x:ClientData ObjectType="Note">'
     "<x:Row>{}</x:Row><x:Column>{}</x:Column></x:ClientData></v:shape>"
 )
+_NOBODY = "-"  # the author in the output
+_NO_NAME = re.compile(r"-?|tc=\{.*\}|Author|作成者")  # as threads and Excel's own cleaning leave it
 
 
 class Comments:
     def __init__(self, roots: list[Element]) -> None:
         self.by_row: defaultdict[int, list[Cell]] = defaultdict(list)
         self.authors: defaultdict[int, list[Cell]] = defaultdict(list)
+        self.all_authors: list[str] = []
         self._all: list[tuple[str, Rich, Cell]] = []
         for root in roots:
             authors = [decoded(author.text) for author in root.iter(f"{MAIN}author")]
+            self.all_authors += [name for name in authors if not _NO_NAME.fullmatch(name)]
             for comment in root.iter(f"{MAIN}comment"):
                 reference, body = comment.attrib["ref"], comment.find(f"{MAIN}text")
                 rich = Rich("") if body is None else Rich.read(body)
@@ -35,7 +40,9 @@ class Comments:
                 self._all.append((reference, rich, cell))
                 self.by_row[row].append(cell)
                 # A comment usually opens with its author's name.
-                for author in filter(None, authors[int(comment.get("authorId", 0)) :][:1]):
+                index = int(comment.get("authorId", 0))
+                author = authors[index] if index < len(authors) else ""
+                if not _NO_NAME.fullmatch(author):
                     self.authors[row].append(Cell(author, known=[Span(0, len(author), "PERSON")]))
 
     def __bool__(self) -> bool:
@@ -46,7 +53,7 @@ class Comments:
             tag("comment", tag("text", rich.markup(cell.edits)), ref=reference, authorId=0)
             for reference, rich, cell in self._all
         )
-        return tag("authors", tag("author", "-")) + tag("commentList", comments)
+        return tag("authors", tag("author", _NOBODY)) + tag("commentList", comments)
 
     def boxes(self) -> str:
         """Without a drawing of its box, Excel does not show a comment."""

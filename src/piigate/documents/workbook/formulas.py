@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from piigate.documents.rows import Cell
+from piigate.documents.workbook.areas import moved
 from piigate.spans import Span
 from piigate.text.edits import Edit, edited
 
@@ -14,8 +15,9 @@ _TOKEN = re.compile(
     |(?P<sheet>'(?:[^']|''){1,512}+'|[^\s'"!(),;:+\-*/^&=<>%{}@\[\]$]++)!
     |DATE\(\s*(?P<date>[0-9]{4}\s*,\s*[0-9]+\s*,\s*[0-9]+)\s*\)
     |(?P<function>[A-Za-z_][A-Za-z0-9_.]*+)\(
-    |(?P<range>\$?[A-Z]{1,3}\$?[0-9]+|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?[0-9]+:\$?[0-9]+|TRUE|FALSE
-        |_xlpm\.[A-Za-z]\w?)(?![\w.\[])
+    |(?P<range>\$?[A-Z]{1,3}\$?[0-9]{1,7}(?::\$?[A-Z]{1,3}\$?[0-9]{1,7})?
+        |\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?[0-9]{1,7}:\$?[0-9]{1,7})(?![\w.\[!])
+    |(?P<keyword>TRUE|FALSE|_xlpm\.[A-Za-z]\w?)(?![\w.\[])
     |(?P<number>[0-9]++)(?:\.[0-9]*)?(?:E[-+]?[0-9]+)?
     |(?P<name>[^\s'"!(),;:+\-*/^&=<>%{}@\[\]$\#|]++)
         (?P<columns>\[(?:'.|[^\[\]']|\[(?:'.|[^\[\]'])*+\])*+\])?
@@ -27,6 +29,8 @@ _TOKEN = re.compile(
 _COLUMN = re.compile(r"\[((?:'.|[^\[\]'])*+)\]")
 _REACHES_OUT = re.compile("HYPERLINK|WEBSERVICE|IMAGE|RTD", re.IGNORECASE)
 _LONG_NUMBER = 4  # digits before any trailing zeros; may be an ID
+# Excel repairs a file that passes these, and a tag is often longer than what it hides.
+_LONGEST_STRING, _LONGEST_FORMULA = 255, 8_192
 
 
 @dataclass
@@ -39,40 +43,66 @@ class Names:
 
 
 class Formula:
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._tokens = [t for t in _TOKEN.finditer(text) if t.lastgroup not in ("sign", "range")]
-        self.cells = [cell for token in self._tokens if (cell := _constant(token))]
+    """A formula, with a cell for each constant that may be personal.
+
+    Args:
+        is_list: Its string is the choices of a validation list, divided by commas.
+    """
+
+    def __init__(self, text: str, *, is_list: bool = False) -> None:
+        self.text, self._is_list = text, is_list
+        self.tokens = list(_TOKEN.finditer(text))
+        self._words = [t for t in self.tokens if t.lastgroup not in ("sign", "range", "keyword")]
+        self.cells = [cell for token in self._words if (cell := _constant(token))]
+
+    def copied(self, rows: int, columns: int) -> "Formula":
+        """As it reads so far down and to the right."""
+        parts = (moved(t[0], rows, columns) if t["range"] else t[0] for t in self.tokens)
+        return Formula("".join(parts))
 
     def written(self, names: Names) -> str | None:
         """The formula once its cells are masked, or None if it cannot be kept."""
-        edits = [
-            Edit(cell.place[0], cell.place[1], '"' + cell.masked.replace('"', '""') + '"')
-            for cell in self.cells
-            if cell.edits
-        ]
-        for token in self._tokens:
+        edits = []
+        for cell in (cell for cell in self.cells if cell.edits):
+            text = ",".join(dict.fromkeys(cell.masked.split(","))) if self._is_list else cell.masked
+            if len(text) > _LONGEST_STRING:
+                return None
+            edits.append(Edit(cell.place[0], cell.place[1], '"' + text.replace('"', '""') + '"'))
+        for token in self._words:
             if sheet := token["sheet"]:
-                old = sheet[1:-1].replace("''", "'") if sheet[0] == "'" else sheet
-                parts = [names.sheets.get(part.casefold()) for part in old.split(":")]
+                old = sheet_names(sheet)
+                parts = [names.sheets.get(part.casefold()) for part in old]
                 if None in parts:
                     return None
-                if (new := ":".join(map(str, parts))) != old:
+                if parts != old:
+                    new = ":".join(map(str, parts))
                     edits.append(Edit(*token.span("sheet"), "'" + new.replace("'", "''") + "'"))
             elif not self._is_kept(token, names):
                 return None
-        return edited(self._text, sorted(edits))
+        text = edited(self.text, sorted(edits))
+        return text if len(text) <= _LONGEST_FORMULA else None
 
     def _is_kept(self, token: re.Match[str], names: Names) -> bool:
         if name := token["name"]:
             name = name.casefold()
-            if self._text.startswith(":", token.end()) and name in names.sheets:  # Jan:Mar!A1
+            if self.text.startswith(":", token.end()) and name in names.sheets:  # Jan:Mar!A1
                 return names.sheets[name].casefold() == name
             if name not in names.tables:
                 return name in names.defined and not token["columns"]
-            columns = (re.sub("'(.)", r"\1", c) for c in _COLUMN.findall(token["columns"] or ""))
-            return all(c[:1] in "#" or c.casefold() in names.tables[name] for c in columns)
+            return names.tables[name].issuperset(column_names(token["columns"] or ""))
         return not token["unknown"] and not _REACHES_OUT.search(token["function"] or "")
+
+
+def sheet_names(written: str) -> list[str]:
+    """The sheet in front of a reference, or the first and last of several."""
+    is_quoted = written.startswith("'")
+    return (written[1:-1].replace("''", "'") if is_quoted else written).split(":")
+
+
+def column_names(written: str) -> list[str]:
+    """Those in the brackets after a table's name, case-folded, without the likes of `#All`."""
+    columns = (column for column in _COLUMN.findall(written) if column and column[0] != "#")
+    return [re.sub("'(.)", r"\1", column).casefold() for column in columns]
 
 
 def _constant(token: re.Match[str]) -> Cell | None:

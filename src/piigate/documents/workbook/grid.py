@@ -1,40 +1,41 @@
-"""A sheet's cells, read and written one row at a time."""
+"""A sheet's cells, read one row at a time."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
-from piigate.documents.grids import letters
+from piigate.documents.packaging.markup import Element
 from piigate.documents.rows import Cell, Row
 from piigate.documents.workbook import dropped, numbers
-from piigate.documents.workbook.allowed import attributes, decoded, encoded, tag
+from piigate.documents.workbook.allowed import ALLOWED, MAIN, decoded
+from piigate.documents.workbook.areas import Area, position
 from piigate.documents.workbook.formulas import Formula, Names
-from piigate.documents.workbook.package import MAIN, Element
 from piigate.documents.workbook.strings import Rich
 from piigate.spans import Span
-from piigate.text import dates
-from piigate.text.folding import fold
 
-_REFERENCE = re.compile("([A-Z]{1,3})([0-9]{1,7})")
 _FIXED = re.compile(r"[01]|#[A-Z/0_]+[!?]?")  # a truth value or an error
 _V, _F, _IS = (MAIN + name for name in ("v", "f", "is"))
 
 
-@dataclass
+@dataclass(repr=False)
 class Book:
     """What the sheets of a workbook share."""
 
     strings: list[Rich]
-    number_formats: dict[str, str]
+    number_formats: dict[str, str]  # by a cell's style
+    conditional_dates: dict[str, str]  # date formats, by the style of a conditional format
     is_1904: bool
     notices: set[str]
     names: Names = field(default_factory=Names)
+    used_strings: set[int] = field(default_factory=set)
+    inline_readings: list[Rich] = field(default_factory=list)  # cells' own strings with furigana
     written: dict[str, int] = field(default_factory=dict)  # the output's strings, as markup
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Stored:
+    """A cell as the file has it."""
+
     column: int
     style: str
     kind: str
@@ -45,108 +46,83 @@ class Stored:
     formula_settings: dict[str, str] = field(default_factory=dict)
 
 
-@lru_cache(maxsize=1024)
-def _index(column: str) -> int:
-    return sum((ord(c) - ord("A") + 1) * 26**n for n, c in enumerate(reversed(column))) - 1
-
-
-def position(reference: str) -> tuple[int, int]:
-    """The row from 1 and the column from 0."""
-    if not (match := _REFERENCE.fullmatch(reference)):
-        raise ValueError("bad cell reference")
-    return int(match[2]), _index(match[1])
-
-
 class Grid:
-    def __init__(self, book: Book) -> None:
-        self._book = book
-        self._shared: set[str] = set()  # the shared formulas that were kept
+    """Reads a sheet's rows in order.
+
+    Args:
+        date_areas: Where a conditional format shows numbers as dates, with its format code.
+    """
+
+    def __init__(self, book: Book, date_areas: list[tuple[Area, str]]) -> None:
+        self._book, self._date_areas = book, date_areas
+        self._shared: dict[str, tuple[Formula, int, int]] = {}  # with its first row and column
 
     def read(self, element: Element, number: int, sheet: str) -> Row:
         stored: list[Stored] = []
+        column = -1
         for child in element.iterchildren(f"{MAIN}c"):
             reference = child.get("r")
-            column = position(reference)[1] if reference else stored[-1].column + 1 if stored else 0
-            stored.append(self._stored(child, column))
+            column = position(reference)[1] if reference else column + 1
+            stored.append(self._stored(child, number, column))
         cells = [one.cell for one in stored if one.cell]
-        return Row(cells, number, sheet, (attributes(element), stored))
+        return Row(cells, number, sheet, (ALLOWED.attributes(element), stored))
 
-    def _stored(self, element: Element, column: int) -> Stored:
-        book = self._book
+    def _stored(self, element: Element, row: int, column: int) -> Stored:
         stored = Stored(column, str(int(element.get("s", 0))), element.get("t", "n"))
         for child in element:
             if child.tag == _V:
                 stored.value = child.text or ""
             elif child.tag == _IS:
                 stored.rich = Rich.read(child)
+                if stored.rich.readings:
+                    self._book.inline_readings.append(stored.rich)
             elif child.tag == _F:
-                stored.formula = Formula(decoded(child.text))
-                stored.formula_settings = attributes(child)
-        text, date_length, value = "", 0, stored.value
-        if stored.rich or not value:
-            stored.value = ""
-        elif stored.kind == "s":
-            stored.rich = book.strings[int(value)]
-        elif stored.kind == "n":
-            code = book.number_formats.get(stored.style, "General")
-            text, date_length = numbers.shown(value, code, book.is_1904)
-        elif stored.kind == "d":
-            text, date_length = value.replace("T", " "), 10 * (value[4:5] == "-")
-        elif stored.kind not in ("b", "e") or not _FIXED.fullmatch(value):
-            stored.rich = Rich(decoded(value))
-        if stored.rich:
-            text = stored.rich.text
-            if stored.rich.has_reading:
-                book.notices.add(dropped.READINGS)
+                self._read_formula(child, stored, row)
+        text, date_length = self._shown(stored, row)
         if text.strip():
             known = [Span(0, min(date_length, len(text)), "DATE")] if date_length else ()
             stored.cell = Cell(text, place=column, known=known)
         return stored
 
-    def markup(self, row: Row) -> str:
-        settings, stored = row.source
-        cells = "".join(self._cell(one, f"{letters(one.column)}{row.number}") for one in stored)
-        return tag("row", cells, r=row.number, **settings)
+    def _read_formula(self, element: Element, stored: Stored, row: int) -> None:
+        """A shared formula is written out for each cell, since some of them may lose it."""
+        stored.formula = Formula(decoded(element.text))
+        if element.get("t") != "shared":
+            stored.formula_settings = ALLOWED.attributes(element)
+        elif element.text:
+            self._shared[element.get("si", "")] = stored.formula, row, stored.column
+        elif shared := self._shared.get(element.get("si", "")):
+            formula, first_row, first_column = shared
+            stored.formula = formula.copied(row - first_row, stored.column - first_column)
 
-    def _cell(self, stored: Stored, reference: str) -> str:
-        book, cell, rich, value = self._book, stored.cell, stored.rich, stored.value
-        edits = cell.edits if cell else ()
-        formula = self._formula(stored) if stored.formula else ""
-        kind = stored.kind
-        if cell and edits and not rich:
-            if (moved := self._moved(stored, cell)) is None:
-                rich = Rich(cell.text)
-            value = str(moved)
-        if rich and formula:
-            kind, value = "str", rich.text
-        elif rich:
-            kind, value = "s", str(book.written.setdefault(rich.markup(edits), len(book.written)))
-        content = formula + (f"<v>{encoded(value)}</v>" if value else "")
-        typed = f' t="{kind}"' if value and kind != "n" else ""
-        return f'<c r="{reference}" s="{stored.style}"{typed}>{content}</c>'
+    def _shown(self, stored: Stored, row: int) -> tuple[str, int]:
+        """The cell's text, and the length of the date that it starts with. Sets `stored.rich`."""
+        book, value = self._book, stored.value
+        if stored.rich or not value:
+            stored.value = ""
+        elif stored.kind == "s":
+            stored.rich = book.strings[int(value)]
+            book.used_strings.add(int(value))
+        elif stored.kind == "n":
+            return numbers.shown(value, self._number_format(stored, row), book.is_1904)
+        elif stored.kind == "d" and (serial := numbers.serial_of_iso(value, book.is_1904)):
+            stored.kind, stored.value = "n", serial
+            code = self._number_format(stored, row)
+            is_day = value[4:5] == "-" and not numbers.shows_dates(code)
+            return numbers.shown(serial, "yyyy/m/d" if is_day else code, book.is_1904)
+        elif stored.kind not in ("b", "e") or not _FIXED.fullmatch(value):
+            stored.rich = Rich(decoded(value))
+        if stored.rich and stored.rich.readings:
+            book.notices.add(dropped.READINGS)
+        return stored.rich.text if stored.rich else "", 0
 
-    def _moved(self, stored: Stored, cell: Cell) -> float | None:
-        """A shifted date stays a date."""
-        parsed = stored.kind == "n" and cell.known and dates.parse(fold(cell.edits[0].text).text)
-        if not parsed or not parsed[0]["day"] or len(cell.edits) > 1:
-            return None
-        return numbers.serial(parsed[1], self._book.is_1904) + float(stored.value) % 1
-
-    def _formula(self, stored: Stored) -> str:
-        """A formula whose result is masked goes, or it would work the result out again."""
-        assert stored.formula
-        settings = stored.formula_settings
-        is_masked = stored.cell and stored.cell.edits
-        text = None if is_masked else stored.formula.written(self._book.names)
-        if settings.get("t") == "shared":
-            if text:
-                self._shared.add(settings.get("si", ""))
-            elif settings.get("si") not in self._shared:
-                text = None
-        if text is None:
-            self._book.notices.add(dropped.FORMULAS)
-            return ""
-        return tag("f", encoded(text), **settings)
+    def _number_format(self, stored: Stored, row: int) -> str:
+        code = self._book.number_formats.get(stored.style, "General")
+        if self._date_areas and not numbers.shows_dates(code):
+            for area, date_code in self._date_areas:
+                if area.top <= row <= area.bottom and area.left <= stored.column <= area.right:
+                    return date_code
+        return code
 
 
 def formula_cells(row: Row) -> Iterator[Cell]:

@@ -2,7 +2,8 @@
 
 import operator
 import re
-from datetime import date, datetime, timedelta
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 from piigate.text.dates import era_of
@@ -21,28 +22,55 @@ _TOKEN = re.compile(
     r'"[^"]*"|[\\_*].|\[[^]]{0,255}\]|general|G/標準|e[-+]|y+|m+|d+|g+|e+|h+|s+|a{3,}|.',
     re.I | re.S,
 )
-_CONDITION = re.compile(r"\[(<=|>=|<|>|=)([0-9]+)\]")
-_COMPARE = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq"}
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?[0-9]+(?:\.[0-9]+)?)\]")
+_COMPARE: dict[str, Callable[[float, float], bool]] = {
+    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
+    **{"=": operator.eq, "<>": operator.ne},
+}
+_GENERAL = ("general", "g/標準", "@")
 _LAST_SERIAL = 2_957_003  # the year 9999 in either system
+
+_Section = tuple[str, ...]  # the tokens of a format code between its semicolons
 
 
 @lru_cache(maxsize=1024)
-def _sections(code: str) -> list[list[str]]:
+def _sections(code: str) -> list[_Section]:
     sections: list[list[str]] = [[]]
     for token in _TOKEN.findall(code):
         if token == ";":
             sections.append([])
         else:
             sections[-1].append(token)
-    return sections
+    return list(map(tuple, sections))
 
 
 @lru_cache(maxsize=1024)
-def _calendar_units(code: str) -> frozenset[str]:
-    tokens = [token.lower() for token in _sections(code)[0]]
+def _calendar_units(section: _Section) -> frozenset[str]:
+    tokens = [token.lower() for token in section]
     if any(re.fullmatch(r"\[[hms]+\]", token) for token in tokens):  # a duration
         return frozenset()
     return frozenset(t[0] for t in tokens if re.fullmatch("y+|m+|d+|e+|h+|s+|aaa+", t))
+
+
+@lru_cache(maxsize=1024)
+def shows_dates(code: str) -> bool:
+    return any(map(_calendar_units, _sections(code)))
+
+
+def _section(code: str, number: float) -> _Section:
+    """The section that formats the number. If that only hides it, one that shows a date."""
+    sections = _sections(code)
+    chosen = next((section for section in sections if _applies(section, number)), ())
+    if shows_dates(code) and not _calendar_units(chosen) and number >= 1:
+        shows_figure = any(token in "0#?" or token.lower() in _GENERAL for token in chosen)
+        if not shows_figure:
+            return next(filter(_calendar_units, sections))
+    return chosen
+
+
+def _applies(section: _Section, number: float) -> bool:
+    condition = next(filter(None, map(_CONDITION.fullmatch, section)), None)
+    return not condition or _COMPARE[condition[1]](number, float(condition[2]))
 
 
 def _literal(token: str) -> str:
@@ -57,25 +85,38 @@ def serial(day: date, is_1904: bool) -> int:
     return (day - _epoch(is_1904).date()).days
 
 
+def serial_of_iso(text: str, is_1904: bool) -> str:
+    """The number for a date or time that is stored as text, as Strict files do; empty if none."""
+    epoch = _epoch(is_1904)
+    try:
+        if text[4:5] == "-":
+            moment = datetime.fromisoformat(text)
+        else:
+            moment = datetime.combine(epoch, time.fromisoformat(text))
+    except ValueError:
+        return ""
+    return f"{(moment.replace(tzinfo=None) - epoch) / timedelta(days=1):.15g}"
+
+
 def shown(value: str, code: str, is_1904: bool) -> tuple[str, int]:
     """The text, and the length of the date that it starts with, if any.
 
     A format that shows part of a date still stores all of it, so all of it is read.
     """
     number = float(value)
-    units = _calendar_units(code)
+    section = _section(code, number)
+    units = _calendar_units(section)
     if units and 0 <= number <= _LAST_SERIAL:
         moment = _epoch(is_1904) + timedelta(seconds=round(number * 86400))
-        time = f"{moment.hour}:{moment.minute:02}"
+        clock = f"{moment.hour}:{moment.minute:02}"
         if number < (2 if units <= set("hms") else 1):  # a night shift may end at 30:00
-            return time, 0
-        day = _day(moment.date(), code)
-        return day if number.is_integer() else f"{day} {time}", len(day)
-    return _figure(number, value, code), 0
+            return clock, 0
+        day = _day(moment.date(), section)
+        return day if number.is_integer() else f"{day} {clock}", len(day)
+    return _figure(number, value, section), 0
 
 
-def _day(day: date, code: str) -> str:
-    tokens = _sections(code)[0]
+def _day(day: date, tokens: _Section) -> str:
     era, letter, year = era_of(day)
     values = {"yyyy": day.year, "m": day.month, "d": day.day, "e": year, "g": letter}
     values |= {"mm": f"{day.month:02}", "dd": f"{day.day:02}", "ee": f"{year:02}"}
@@ -86,20 +127,14 @@ def _day(day: date, code: str) -> str:
     return "".join(str(values.get(token.lower(), _literal(token))) for token in tokens).strip()
 
 
-def _applies(section: list[str], number: float) -> bool:
-    condition = next(filter(None, map(_CONDITION.fullmatch, section)), None)
-    return not condition or getattr(operator, _COMPARE[condition[1]])(number, int(condition[2]))
-
-
-def _figure(number: float, value: str, code: str) -> str:
+def _figure(number: float, value: str, tokens: _Section) -> str:
     plain = value if value.isdigit() else f"{number:.{15 if number < 1e15 else 20}g}"
-    tokens = next((s for s in _sections(code) if _applies(s, number)), [])
     if "%" in tokens:
         return f"{number * 100:.15g}%"
     slots = [at for at, token in enumerate(tokens) if token in "0#?"]
     parts = [_literal(token) for token in tokens]
     if not slots:  # General, or a format that hides the value
-        general = [t.lower() in ("general", "g/標準", "@") for t in tokens]
+        general = [token.lower() in _GENERAL for token in tokens]
         written = (plain if is_it else part for is_it, part in zip(general, parts, strict=True))
         return "".join(written) if any(general) else plain
     if not plain.isdigit() or any(token.lower() in (",", ".", "e+", "e-") for token in tokens):

@@ -1,22 +1,34 @@
 """One worksheet: its rows, comments, tables and rules."""
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice
-from tempfile import SpooledTemporaryFile
 
 from piigate.documents.grids import as_grid
+from piigate.documents.packaging.dropped import AUTHORS, LINKS, OTHER
+from piigate.documents.packaging.markup import RELATION_ID, Element
+from piigate.documents.packaging.output import Output
+from piigate.documents.packaging.package import Package
 from piigate.documents.rows import Cell, Process, Row
-from piigate.documents.workbook import dropped
-from piigate.documents.workbook.allowed import ALLOWED, copied, decoded, tag
+from piigate.documents.workbook import dropped, unread
+from piigate.documents.workbook.allowed import (
+    ALLOWED,
+    MAIN,
+    WORKBOOK,
+    copied,
+    decoded,
+    document,
+    opening,
+    tag,
+)
+from piigate.documents.workbook.areas import Area, area_of
 from piigate.documents.workbook.comments import Comments
 from piigate.documents.workbook.grid import Book, Grid, formula_cells
-from piigate.documents.workbook.output import WORKBOOK, Output, document, opening
-from piigate.documents.workbook.package import MAIN, RELATION_ID, Element, Package
 from piigate.documents.workbook.tables import Table
 from piigate.documents.workbook.texts import PAGE_HEADER, Texts
+from piigate.documents.workbook.writing import RowWriter
 
 _CONTEXT_ROWS = 10
-_IN_MEMORY = 1 << 23  # bytes of masked rows, after which they wait on disk
 _DATA, _ROW = f"{MAIN}sheetData", f"{MAIN}row"
 _NOTICED_ELSEWHERE = {
     MAIN + name
@@ -39,8 +51,22 @@ class Sheet:
         self.tables = [Table(package.tree(name)) for name in package.take(part, "table")]
         self.headers: dict[tuple[int, int], Cell] = {}
         self.relation = ""
-        self._grid = Grid(book)
+        self._comments = Comments([package.tree(name) for name in package.take(part, "comments")])
+        self._texts = Texts()
+        self._date_areas = self._conditional_dates() if book.conditional_dates else []
         self._root: Element | None = None
+
+    def _conditional_dates(self) -> list[tuple[Area, str]]:
+        """Rules follow the rows in the file, so this takes a pass of its own."""
+        (root,) = deque(self._package.stream(self._part, _ROW), maxlen=1)
+        areas = {
+            area_of(reference): code
+            for rules in root.iter(f"{MAIN}conditionalFormatting")
+            for rule in rules
+            if (code := self._book.conditional_dates.get(rule.get("dxfId", "")))
+            for reference in rules.get("sqref", "").split()
+        }
+        return list(areas.items())
 
     def name_row(self) -> Row:
         """A sheet is often named after the person in its first rows."""
@@ -51,30 +77,31 @@ class Sheet:
             grid_rows=[grid_row for row in head for grid_row in row.grid_rows],
         )
 
-    def process(self, process: Process, output: Output | None, number: int) -> Iterator[Row]:
-        package = self._package
-        comments = Comments([package.tree(name) for name in package.take(self._part, "comments")])
-        texts = Texts()
-        with SpooledTemporaryFile(_IN_MEMORY) as spool:
-            for row in process(self._rows(comments, texts)):
-                if output and row.source:
-                    self._match_tables(row)
-                    spool.write(self._grid.markup(row).encode())
-                yield row
-            if output:
-                spool.seek(0)
-                self._write(output, number, iter(lambda: spool.read(1 << 20), b""), comments, texts)
+    def process(self, process: Process, writer: RowWriter | None, index: int) -> Iterator[Row]:
+        for row in process(self._rows()):
+            if writer and row.source:
+                self._match_tables(row)
+                writer.add(row, index)
+            yield row
+
+    def dropped_texts(self) -> Iterator[str]:
+        """Once it has been processed, what masking would leave out of its parts."""
+        assert self._root is not None
+        yield from self._comments.all_authors
+        for root in (self._root, *(table.root for table in self.tables)):
+            yield from unread.in_part(root)
 
     def _stored_rows(self) -> Iterator[Row]:
-        number = 0
+        grid, number = Grid(self._book, self._date_areas), 0
         for element in self._package.stream(self._part, _ROW):
             if element.tag == _ROW:
                 number = int(element.get("r", number + 1))
-                yield self._grid.read(element, number, self.name.text)
+                yield grid.read(element, number, self.name.text)
             else:
                 self._root = element
 
-    def _rows(self, comments: Comments, texts: Texts) -> Iterator[Row]:
+    def _rows(self) -> Iterator[Row]:
+        comments, texts = self._comments, self._texts
         for row in as_grid(self._stored_rows()):
             row.cells = [*row.cells, *formula_cells(row), *comments.by_row.pop(row.number, ())]
             row.context = comments.authors.get(row.number, [])
@@ -95,7 +122,7 @@ class Sheet:
                 texts.formula(limit, "val", rule)
         for link in list(root.iter(f"{MAIN}hyperlink")):
             if link.get(RELATION_ID) or not link.get("location"):
-                self._book.notices.add(dropped.LINKS)
+                self._book.notices.add(LINKS)
                 link.tag = "dropped"
             else:
                 texts.formula(link, "location", link)
@@ -104,8 +131,8 @@ class Sheet:
             texts.coded(header, "", PAGE_HEADER)
         if root.find(f"{MAIN}autoFilter/*") is not None:
             self._book.notices.add(dropped.FILTERS)
-        if any(child.tag not in ALLOWED and child.tag not in _NOTICED_ELSEWHERE for child in root):
-            self._book.notices.add(dropped.OTHER)
+        if not all(ALLOWED.allows(child) or child.tag in _NOTICED_ELSEWHERE for child in root):
+            self._book.notices.add(OTHER)
 
     def _match_tables(self, row: Row) -> None:
         for stored in row.source[1] if self.headers else ():
@@ -113,12 +140,10 @@ class Sheet:
             if header and stored.cell and stored.cell.text == header.text:
                 stored.cell.edits = header.edits
 
-    def _write(
-        self, output: Output, number: int, rows: Iterator[bytes], comments: Comments, texts: Texts
-    ) -> None:
+    def write(self, output: Output, number: int, rows: Iterator[bytes]) -> None:
         assert self._root is not None
         name = f"xl/worksheets/sheet{number}.xml"
-        masked = texts.masked(self._book.names)
+        comments, masked = self._comments, self._texts.masked(self._book.names)
         if None in masked.values():
             self._book.notices.add(dropped.RULES)
         children = list(self._root)
@@ -126,7 +151,7 @@ class Sheet:
         head = f"{opening('worksheet')}{copied(children[:at], masked)}<sheetData>"
         tail = f"</sheetData>{copied(children[at:], masked)}"
         if comments:
-            self._book.notices.add(dropped.AUTHORS)
+            self._book.notices.add(AUTHORS)
             notes = document("comments", comments.markup())
             output.add(name, "comments", f"xl/comments{number}.xml", notes)
             boxes = [comments.boxes().encode()]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from piigate.documents.workbook.allowed import copied, decoded, encoded
-from piigate.documents.workbook.package import MAIN, Element
+from piigate.documents.packaging.markup import Element
+from piigate.documents.packaging.runs import masked_runs
+from piigate.documents.workbook.allowed import MAIN, copied, decoded, encoded
 from piigate.text.edits import Edit, edited
 
 _T, _R = f"{MAIN}t", f"{MAIN}r"
@@ -12,39 +13,31 @@ _T, _R = f"{MAIN}t", f"{MAIN}r"
 
 class Rich(NamedTuple):
     text: str
-    runs: Sequence[tuple[int, str]] = ()  # where each ends, and its font's markup
-    has_reading: bool = False  # furigana, which is never written
+    runs: Sequence[tuple[str, str]] = ()  # the text of each, and its font's markup
+    readings: Sequence[str] = ()  # furigana, which is never written
 
     @classmethod
     def read(cls, element: Element) -> "Rich":
-        text, runs, has_reading, is_rich = "", [], False, False
+        runs, readings, is_rich = [], [], False
         for child in element:
             if child.tag == _T:
-                text += decoded(child.text)
-                runs.append((len(text), ""))
+                runs.append((decoded(child.text), ""))
             elif child.tag == _R:
-                text += decoded(child.findtext(_T))
-                runs.append((len(text), copied(child.iterfind(f"{MAIN}rPr"), {})))
+                font = copied(child.iterfind(f"{MAIN}rPr"), {})
+                runs.append((decoded(child.findtext(_T)), font))
                 is_rich = True
             elif child.tag == f"{MAIN}rPh":
-                has_reading = True
-        return cls(text, runs if is_rich else (), has_reading)
+                readings.append(decoded(child.findtext(_T)))
+        return cls("".join(text for text, _ in runs), runs if is_rich else (), readings or ())
 
     def markup(self, edits: Sequence[Edit]) -> str:
         """A replacement takes the font of the first character that it hides."""
         if not self.runs:
             return _text(edited(self.text, edits))
-        parts, start = [], 0
-        for end, font in self.runs:
-            inside = [
-                Edit(max(e.start - start, 0), e.end - start, e.text if e.start >= start else "")
-                for e in edits
-                if e.start < end and e.end > start
-            ]
-            if text := edited(self.text[start:end], inside):
-                parts.append(f"<r>{font}{_text(text)}</r>")
-            start = end
-        return "".join(parts) or _text("")
+        texts = masked_runs((text for text, _ in self.runs), edits)
+        runs = zip(texts, self.runs, strict=True)
+        markup = "".join(f"<r>{font}{_text(text)}</r>" for text, (_, font) in runs if text)
+        return markup or _text("")
 
 
 def _text(text: str) -> str:

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable
 
+from piigate.documents.packaging.markup import Element
 from piigate.documents.rows import Cell
 from piigate.documents.workbook.allowed import decoded
 from piigate.documents.workbook.formulas import Formula, Names
-from piigate.documents.workbook.package import Element
 from piigate.text.edits import Edit, edited
 
 # In each pattern, group 1 is text that is shown, and the rest is codes.
 PAGE_HEADER = re.compile(r'&"[^"]*"|&K[0-9A-F+-]{6}|&[0-9]+|&[^&]|((?:[^&]|&&)+)')
 NUMBER_FORMAT = re.compile(r'\[[^]]{0,255}\]|("[^"]*"|(?:\\.)+|[^\x00-\x7f]{2,})')
+_LONGEST = 255  # Excel repairs a file with a longer message or page header
+_LONGEST_TITLE = 32
 
 
 class Texts:
@@ -28,11 +30,12 @@ class Texts:
 
     def _plain(self, element: Element, attribute: str, cell: Cell) -> None:
         self.cells.append(cell)
-        self._slots.append((element, element, attribute, lambda _: cell.masked))
+        longest = _LONGEST_TITLE if attribute.endswith("Title") else _LONGEST
+        self._slots.append((element, element, attribute, lambda _: cell.masked[:longest]))
 
     def formula(self, element: Element, attribute: str, owner: Element) -> Formula:
         """`owner` is dropped if the formula cannot be kept."""
-        formula = Formula(_value(element, attribute))
+        formula = Formula(_value(element, attribute), is_list=owner.get("type") == "list")
         self.cells += formula.cells
         self._slots.append((owner, element, attribute, formula.written))
         return formula
@@ -49,10 +52,11 @@ class Texts:
         form = '"{}"' if is_format else "{}"
 
         def written(_: Names) -> str:
-            return edited(
-                text,
-                [Edit(c.place[0], c.place[1], form.format(c.masked)) for c in cells if c.edits],
-            )
+            edits = [Edit(c.place[0], c.place[1], form.format(c.masked)) for c in cells if c.edits]
+            masked = edited(text, edits)
+            if len(masked) <= max(len(text), _LONGEST):
+                return masked
+            return "General" if is_format else masked[:_LONGEST].rstrip("&")
 
         self._slots.append((element, element, attribute, written))
 

@@ -3,21 +3,38 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
+from piigate.documents.packaging.drawing import theme_part
+from piigate.documents.packaging.dropped import notices as part_notices
+from piigate.documents.packaging.markup import RELATION_ID, Element
+from piigate.documents.packaging.output import Output
+from piigate.documents.packaging.package import Package
 from piigate.documents.rows import Cell, Process, Row, unique
-from piigate.documents.workbook import dropped
-from piigate.documents.workbook.allowed import copied, decoded, tag
+from piigate.documents.workbook import dropped, unread
+from piigate.documents.workbook.allowed import (
+    ALLOWED,
+    MAIN,
+    WORKBOOK,
+    copied,
+    decoded,
+    document,
+    opening,
+    tag,
+)
 from piigate.documents.workbook.grid import Book
-from piigate.documents.workbook.output import WORKBOOK, Output, document, opening
-from piigate.documents.workbook.package import MAIN, RELATION_ID, Element, Package
+from piigate.documents.workbook.references import NAMES_SHEET, References
 from piigate.documents.workbook.sheet import Sheet
 from piigate.documents.workbook.strings import Rich
-from piigate.documents.workbook.styles import Styles, theme_markup
+from piigate.documents.workbook.styles import Styles
 from piigate.documents.workbook.texts import Texts
+from piigate.documents.workbook.writing import RowWriter
 from piigate.errors import InputError
 
 _IN_SHEET_NAMES = str.maketrans("[]*?:/\\", "()_____")
 _LONGEST_NAME = 31 - 4  # leaves room for a number
+_IN_MEMORY = 1 << 23  # bytes of masked rows, after which they wait on disk
 _BUILT_IN_NAME = re.compile(r"_xlnm\.(?:Print_Area|Print_Titles|_FilterDatabase)")
 
 
@@ -39,7 +56,8 @@ class Workbook:
         ]
         is_1904 = any(p.get("date1904") in ("1", "true") for p in self._all("workbookPr"))
         formats = self._styles.number_formats if self._styles else {}
-        self._book = Book(strings, formats, is_1904, notices)
+        dates = self._styles.conditional_dates if self._styles else {}
+        self._book = Book(strings, formats, dates, is_1904, notices)
         package.take(self._part, "worksheet")
         relations = package.relations(self._part)
         self._sheets = [
@@ -51,8 +69,9 @@ class Workbook:
             raise InputError("the workbook has no worksheet")
         self._defined = {item: Cell(decoded(item.get("name"))) for item in self._all("definedName")}
         self._texts = Texts()
-        for item in self._defined:
-            self._texts.formula(item, "", item)
+        self._formulas = [
+            (name.text, self._texts.formula(item, "", item)) for item, name in self._defined.items()
+        ]
 
     def _all(self, name: str) -> list[Element]:
         return list(self._root.iter(MAIN + name))
@@ -67,11 +86,41 @@ class Workbook:
         yield from process(chain((sheet.name_row() for sheet in self._sheets), [Row(others)]))
         self._rename()
         defined = self._defined_names()
-        for number, sheet in enumerate(self._sheets, 1):
-            yield from sheet.process(process, output, number)
-        if output:
-            self._write(output, defined)
-            self._book.notices |= dropped.notices(self._package)
+        with SpooledTemporaryFile(_IN_MEMORY) as spool:
+            writer = self._row_writer(spool) if output else None
+            for index, sheet in enumerate(self._sheets):
+                yield from sheet.process(process, writer, index)
+            if output and writer:
+                fates = writer.finish()
+                for index, sheet in enumerate(self._sheets):
+                    sheet.write(output, index + 1, writer.rows(index, fates))
+                self._write(output, defined, recalculates=bool(fates.outdated))
+                self._book.notices |= part_notices(self._package, dropped.BY_PART)
+
+    def _row_writer(self, spool: IO[bytes]) -> RowWriter:
+        sheets = self._sheets
+        tables = [(index, table) for index, sheet in enumerate(sheets) for table in sheet.tables]
+        references = References([sheet.name.text for sheet in sheets], tables, self._formulas)
+        writer = RowWriter(self._book, references, spool)
+        for row, (_, formula) in enumerate(self._formulas, 1):
+            reads = references.reads(formula, NAMES_SHEET, row)
+            writer.dependencies.add_formula((NAMES_SHEET, row, 0), reads)
+        return writer
+
+    def dropped_texts(self) -> Iterator[str]:
+        """Once it has been processed, what masking would leave out of the parts that it keeps."""
+        book = self._book
+        yield from unread.in_part(self._root)
+        if self._styles:
+            yield from unread.in_part(self._styles.root)
+        kept = {sheet.entry for sheet in self._sheets}
+        yield from (decoded(e.get("name")) for e in self._all("sheet") if e not in kept)
+        for sheet in self._sheets:
+            yield from sheet.dropped_texts()
+        for index, string in enumerate(book.strings):
+            if index not in book.used_strings:
+                yield string.text
+        yield from unread.foreign_readings([*book.strings, *book.inline_readings])
 
     def _rename(self) -> None:
         names = self._book.names
@@ -107,23 +156,26 @@ class Workbook:
             texts[item] = {**(texts[item] or {}), "name": self._defined[item].text, **scope}
         return tag("definedNames", copied(kept, texts)) if kept else ""
 
-    def _write(self, output: Output, defined: str) -> None:
+    def _write(self, output: Output, defined: str, *, recalculates: bool) -> None:
         if self._styles:
             styles = document("styleSheet", self._styles.markup())
             output.add(WORKBOOK, "styles", "xl/styles.xml", styles)
         for name in self._themes[:1]:
-            theme = theme_markup(self._package.tree(name))
-            output.add(WORKBOOK, "theme", "xl/theme/theme1.xml", [theme.encode()])
+            theme = theme_part(self._package.tree(name))
+            output.add(WORKBOOK, "theme", "xl/theme/theme1.xml", theme)
         items = (f"<si>{markup}</si>" for markup in self._book.written)
         strings = map(str.encode, chain([opening("sst")], items, ["</sst>"]))
         output.add(WORKBOOK, "sharedStrings", "xl/sharedStrings.xml", strings)
         is_whole = len(self._sheets) == len(self._all("sheet"))
         views = {view: {} if is_whole else {"activeTab": "0"} for view in self._all("workbookView")}
+        calculation = {k: v for e in self._all("calcPr") for k, v in ALLOWED.attributes(e).items()}
+        if recalculates:
+            calculation["fullCalcOnLoad"] = "1"
         content = (
             copied(self._all("workbookPr") + self._all("bookViews"), views)
             + tag("sheets", "".join(self._entry(n, s) for n, s in enumerate(self._sheets, 1)))
             + defined
-            + copied(self._all("calcPr"), {})
+            + tag("calcPr", **calculation)
         )
         output.add("", "officeDocument", WORKBOOK, document("workbook", content))
         output.finish()

@@ -1,4 +1,4 @@
-"""The ZIP package of a workbook: its limits, its XML parts and how they refer to each other."""
+"""Reading a package: its limits, its XML parts and how they refer to each other."""
 
 import posixpath
 import zipfile
@@ -11,17 +11,22 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from piigate.documents.packaging import strict
+from piigate.documents.packaging.markup import Element
 from piigate.errors import InputError
 
-MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
-RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-RELATION_ID = f"{{{RELATIONS}}}id"
-LARGEST_WORKBOOK = 1 << 30  # bytes, unpacked
+LARGEST_PACKAGE = 1 << 30  # bytes, unpacked
 LARGEST_PART = 1 << 27  # of those that are held in memory whole: all but cells and strings
 _MOST_PARTS = 20_000
-_OLE = b"\xd0\xcf\x11\xe0"
+_OLE = b"\xd0\xcf\x11\xe0"  # starts an encrypted package, and a file of Office 97 to 2003
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, etree.XMLSyntaxError)
+_BAD_CONTENT = (LookupError, ValueError, OverflowError)
 
-Element = etree._Element
+
+class Application(NamedTuple):
+    name: str
+    suffix: str
+    old_suffix: str
 
 
 class Relation(NamedTuple):
@@ -31,29 +36,47 @@ class Relation(NamedTuple):
 
 
 class Package:
+    """The parts of one file, by their names in lower case.
+
+    Attributes:
+        taken: The parts that have been asked for. All others are dropped.
+    """
+
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
-        self.parts = {i.filename.lower(): i for i in archive.infolist() if not i.is_dir()}
-        self.used: set[str] = set()
+        self.parts = {
+            entry.filename.lower().replace("\\", "/"): entry
+            for entry in archive.infolist()
+            if not entry.is_dir()
+        }
+        self.taken: set[str] = set()
+        self._relations: dict[str, dict[str, Relation]] = {}
         size = sum(part.file_size for part in self.parts.values())
-        if size > LARGEST_WORKBOOK or len(self.parts) > _MOST_PARTS:
+        if size > LARGEST_PACKAGE or len(self.parts) > _MOST_PARTS:
             raise InputError(
-                f"the workbook unpacks to more than {LARGEST_WORKBOOK >> 20:,} MB or "
-                f"{_MOST_PARTS:,} parts. Split it, or save its sheets as CSV."
+                f"the file unpacks to more than {LARGEST_PACKAGE >> 20:,} MB or "
+                f"{_MOST_PARTS:,} parts. Split it into smaller files."
             )
 
     def tree(self, name: str) -> Element:
-        if self.parts[name].file_size > LARGEST_PART:
-            raise InputError(f"a part of the workbook is larger than {LARGEST_PART >> 20} MB")
+        self.check_size([name])
         *_, root = self.stream(name, None)
         return root
+
+    def check_size(self, names: list[str]) -> None:
+        """Refuse parts that are too large to be held in memory together."""
+        if sum(self.parts[name].file_size for name in names) > LARGEST_PART:
+            raise InputError(
+                f"the file holds more than {LARGEST_PART >> 20} MB of XML that must be read at "
+                "once. Split it into smaller files."
+            )
 
     def stream(self, name: str, tag: str | None) -> Iterator[Element]:
         """Each element with the tag, which then leaves the tree, and at last the root."""
         with self._archive.open(self.parts[name]) as file:
             events = etree.iterparse(
                 file,
-                tag=tag or "{none}none",
+                tag=(tag, strict.spelling(tag)) if tag else "{none}none",
                 resolve_entities=False,
                 load_dtd=False,
                 no_network=True,
@@ -61,19 +84,22 @@ class Package:
                 remove_pis=True,
             )
             for _, element in events:
-                yield element
+                yield strict.as_transitional(element)
                 element.clear(keep_tail=True)
                 if (parent := element.getparent()) is not None:
                     del parent[: parent.index(element)]
         assert events.root is not None
         if events.root.getroottree().docinfo.doctype:
-            raise InputError("the workbook holds a DTD, which no spreadsheet writes")
-        yield events.root
+            raise InputError("the file holds a DTD, which no office program writes")
+        yield strict.as_transitional(events.root)
 
     def relations(self, name: str) -> dict[str, Relation]:
+        """What a part refers to, by id. The name of the package itself is empty."""
+        if name in self._relations:
+            return self._relations[name]
         folder, file = posixpath.split(name)
         part = posixpath.join(folder, "_rels", f"{file}.rels")
-        found = {}
+        found = self._relations[name] = {}
         for item in self.tree(part) if part in self.parts else ():
             target = unquote(item.get("Target", ""))
             if not (is_external := item.get("TargetMode") == "External"):
@@ -83,15 +109,16 @@ class Package:
         return found
 
     def take(self, owner: str, kind: str) -> list[str]:
-        """The parts of one kind that `owner` refers to. Parts never taken are dropped."""
+        """The parts of one kind that `owner` refers to."""
         names = [r.target for r in self.relations(owner).values() if r.kind == kind]
-        self.used.update(names)
+        self.taken.update(names)
         return names
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Package]:
+def opened(path: Path, application: Application) -> Iterator[Package]:
     """Within the block, a fault in the file becomes an `InputError` that quotes none of it."""
+    program, suffix, old_suffix = application
     try:
         file = path.open("rb")
     except OSError as error:
@@ -99,8 +126,8 @@ def opened(path: Path) -> Iterator[Package]:
     with file:
         if file.read(len(_OLE)) == _OLE:
             raise InputError(
-                f"{path} is encrypted, or an old .xls file. In Excel, save it as .xlsx "
-                "without a password."
+                f"{path} is encrypted, or an old {old_suffix} file. In {program}, save it as "
+                f"{suffix} without a password."
             )
         try:
             with zipfile.ZipFile(file) as archive:
@@ -109,10 +136,11 @@ def opened(path: Path) -> Iterator[Package]:
                 yield Package(archive)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-        except (
-            *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError),
-            *(etree.XMLSyntaxError, LookupError, ValueError, OverflowError),
-        ):
+        except (*_DAMAGE, *_BAD_CONTENT) as error:
+            if isinstance(error, etree.XMLSyntaxError) and "Excessive depth" in error.msg:
+                raise InputError(
+                    f"{path} is nested more than 256 levels deep, so it cannot be read."
+                ) from None
             raise InputError(
-                f"{path} is damaged or not an .xlsx workbook. Open it in Excel and save it again."
+                f"{path} is damaged or not a {suffix} file. Open it in {program} and save it again."
             ) from None

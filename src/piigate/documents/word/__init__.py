@@ -1,0 +1,25 @@
+"""DOCX. The output is built anew from an allow-list, so nothing unknown passes through."""
+
+from collections.abc import Iterator
+
+from piigate.documents.formats import Job
+from piigate.documents.packaging import dropped
+from piigate.documents.packaging.output import Output
+from piigate.documents.packaging.package import Application, opened
+from piigate.documents.rows import Row
+from piigate.documents.word.document import Document
+
+_WORD = Application("Word", ".docx", ".doc")
+
+
+def rewrite(job: Job) -> Iterator[Row]:
+    with opened(job.path, _WORD) as package:
+        document = Document(package)
+        yield from job.process([document.row(person=job.path.stem)])
+        if job.output is None:
+            yield from job.process(dropped.rows(package, document.dropped_texts()))
+            return
+        output = Output(job.output, "wordprocessingml", "document.main")
+        with output.archive:
+            document.write(output)
+        job.notices.update(document.notices())
