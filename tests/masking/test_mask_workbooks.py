@@ -1,33 +1,12 @@
-import zipfile
 from datetime import date, datetime
 from pathlib import Path
 
 import openpyxl
 import pytest
 import xlsxwriter
+from office_files import MARK, NAME, everything, make_strict, parts, patch, repack
 
 from piigate.documents.workbook.numbers import shown
-
-NAME = "秘密花子"  # known to the detector
-MARK = "plantedmarker"  # unknown to it, so it may stand only in what is dropped
-
-
-def parts(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def repack(path, changed):
-    contents = parts(path) | changed
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in contents.items():
-            archive.writestr(name, content)
-
-
-def patch(path, part, old, new):
-    content = parts(path)[part]
-    assert old.encode() in content
-    repack(path, {part: content.replace(old.encode(), new.encode(), 1)})
 
 
 def write_crowded(path):
@@ -50,6 +29,7 @@ def write_crowded(path):
         sheet.write_comment("F2", f"{MARK}:\n秘密さんに確認", {"author": MARK})
         sheet.write_formula("E3", "=B2", None, NAME)
         sheet.write_formula("F3", f"=SUM('{NAME}'!A2:A3)+COUNTIF(B:B,\"{NAME}\")", None, 5)
+        sheet.write_formula("F7", f"=SUM('{NAME}'!A2:A3)&IF(F2,\"{NAME}\")", None, "")
         sheet.write_formula("F4", f"='C:\\{MARK}\\[a.xlsx]S'!A1", None, 6)
         sheet.write_formula("F5", f"={NAME}+総量+SUM(Table1[{NAME}])", None, 7)
         sheet.write_formula("F6", "=総量+SUM(Table1[量])", None, 8)
@@ -97,9 +77,9 @@ def crowded(command):
 
 
 def test_no_planted_text_survives_in_any_part(crowded):
-    everything = "".join(name + data.decode() for name, data in parts("out.xlsx").items())
+    written = everything("out.xlsx")
     for secret in (MARK, "秘", "密", "花子", "森健", "9012345678", "18265", "&#3"):
-        assert secret not in everything + crowded.err
+        assert secret not in written + crowded.err
     for notice in ("furigana", "text boxes", "pivot", "macros", "properties", "formulas", "links"):
         assert notice in crowded.err
 
@@ -114,11 +94,12 @@ def test_values_formulas_and_formatting(crowded):
     assert sheet["F2"].comment.text == "[PERSON]:\n[PERSON]さんに確認"
     assert [sheet[at].value for at in ("E3", "F3", "F4", "F5", "F6")] == [
         "[PERSON]",
-        "=SUM('(PERSON)'!A2:A3)+COUNTIF(B:B,\"[PERSON]\")",
+        5,  # masked names could not be counted again
         6,
         7,
         "=総量+SUM(Table1[量])",
     ]
+    assert sheet["F7"].value == "=SUM('(PERSON)'!A2:A3)&IF(F2,\"[PERSON]\")"
     assert (hidden.title, hidden.sheet_state) == ("(PERSON)", "veryHidden")
     assert book.defined_names["総量"].value == "'(PERSON)'!$A$2"
     assert hidden.tables["Table1"].column_names == [cell.value for cell in hidden[1][4:]]
@@ -160,6 +141,12 @@ def test_stored_dates_in_either_system_with_shared_or_inline_strings(command, mo
         ("45383", "aaa", "2024/4/1"),
         ("0.5", "h:mm", "12:00"),
         ("3.5", "[h]:mm", "3.5"),
+        ("18354", '[=0]"";yyyy/m/d', "1950/4/1"),
+        ("18354", '[<1]"-";[$-411]ggge"年"m"月"d"日"', "昭和25年4月1日"),
+        ("18354", "[<>0]yyyy/m/d;0", "1950/4/1"),
+        ("18354", '[>0.5]"済";yyyy/m/d', "1950/4/1"),
+        ("0", '[=0]"未定";yyyy/m/d', "0"),
+        ("12", '[<100]0"回";yyyy/m/d', "12回"),
     ],
 )
 def test_numbers_are_read_as_shown(value, code, text):
@@ -171,6 +158,79 @@ def test_check_sees_parts_that_masking_would_drop(command):
         with xlsxwriter.Workbook("in.xlsx") as book:
             book.add_worksheet().insert_textbox("A1", text)
         assert command("--check", "in.xlsx").status == status
+
+
+def write_clean(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["区分", "完了"])
+        sheet.write_comment("A2", "確認済み", {"author": "Author"})
+        sheet.autofilter("A1:A2")
+        book.define_name("合計", "=Sheet1!$A$2")
+
+
+_SHEET = "xl/worksheets/sheet1.xml"
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [
+        ("xl/comments1.xml", ">Author<", f">{NAME}<"),
+        (
+            _SHEET,
+            '"A1:A2"/><pageM',
+            f'"A1:A2"><filterColumn><filters><filter val="{NAME}"/></filters></filterColumn>'
+            "</autoFilter><pageM",
+        ),
+        ("xl/sharedStrings.xml", "</sst>", f"<si><t>{NAME}</t></si></sst>"),
+        ("xl/sharedStrings.xml", "</si>", f'<rPh sb="0" eb="1"><t>{NAME}</t></rPh></si>'),
+        ("xl/workbook.xml", "<bookViews>", f'<absPath url="C:/Users/{NAME}/"/><bookViews>'),
+        ("xl/workbook.xml", "<definedName ", f'<definedName comment="{NAME}" '),
+        (_SHEET, "</worksheet>", f"<extLst><ext><f>{NAME}</f></ext></extLst></worksheet>"),
+        (_SHEET, "<dimension", f'<sheetPr codeName="{NAME}"/><dimension'),
+        ("xl/styles.xml", "</cellStyles>", f'<cellStyle name="{NAME}" xfId="0"/></cellStyles>'),
+    ],
+)
+def test_check_sees_what_masking_would_drop_from_the_parts_that_it_keeps(command, part, old, new):
+    write_clean("in.xlsx")
+    assert command("--check", "in.xlsx").status == 0
+    patch("in.xlsx", part, old, new)
+    assert command("--check", "in.xlsx").status == 1
+    assert command("in.xlsx", "-o", "out.xlsx").status == 0
+    assert NAME not in everything("out.xlsx")
+
+
+def test_a_masked_workbook_passes_the_check(command):
+    write_crowded("in.xlsx")
+    assert command("in.xlsx", "-o", "out.xlsx", detector=None).status == 0
+    assert command("--check", "out.xlsx", detector=None).status == 0
+
+
+def test_a_date_that_only_a_conditional_format_shows_is_masked(command):
+    with xlsxwriter.Workbook("in.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", [18354, 3])
+        as_date = book.add_format({"num_format": "yyyy/m/d"})
+        sheet.conditional_format("A1:A9", {"type": "no_blanks", "format": as_date})
+    command("in.xlsx", "-o", "out.xlsx")
+    assert next(openpyxl.load_workbook("out.xlsx").active.values) == ("[DATE]", 3)
+
+
+def test_masked_validation_stays_within_the_limits_of_excel(command):
+    with xlsxwriter.Workbook("in.xlsx") as book:
+        rule = {"validate": "list", "source": [NAME, "森健"] * 30 + ["他"]}
+        texts = {"input_title": "森健・" * 10, "input_message": "森健・" * 80}
+        book.add_worksheet().data_validation("A1", rule | texts)
+    command("in.xlsx", "-o", "out.xlsx")
+    (rule,) = openpyxl.load_workbook("out.xlsx").active.data_validations.dataValidation
+    assert (rule.formula1, len(rule.promptTitle), len(rule.prompt)) == ('"[PERSON],他"', 32, 255)
+
+
+def test_a_strict_workbook_gives_the_same_output(command, crowded):
+    patch("in.xlsx", _SHEET, "><v>18265</v>", ' t="d"><v>1950-01-02T00:00:00</v>')
+    make_strict("in.xlsx")
+    assert command("in.xlsx", "-o", "strict.xlsx").status == 0
+    assert parts("strict.xlsx") == parts("out.xlsx")
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ _TECHNICAL = re.compile(
 )
 
 
-def notices(package: Package, by_name: Mapping[str, str]) -> set[str]:
+def part_notices(package: Package, by_name: Mapping[str, str]) -> set[str]:
     """For the parts not taken. `by_name` maps patterns of their names to a notice, or to none."""
     table = [*by_name.items(), *_ANY_PACKAGE.items()]
     return {
@@ -78,7 +78,7 @@ def texts_in(element: Element) -> Iterator[str]:
         yield from texts_in(child)
 
 
-def rows(package: Package, others: Iterable[str]) -> Iterator[Row]:
+def dropped_rows(package: Package, others: Iterable[str]) -> Iterator[Row]:
     """The text of the XML parts that were not taken, and `others` from those that were."""
     texts = dict.fromkeys(others)
     for name in sorted(package.parts.keys() - package.taken):

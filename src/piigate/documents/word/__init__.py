@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from piigate.documents.formats import Job
-from piigate.documents.packaging import dropped
+from piigate.documents.packaging.dropped import dropped_rows
 from piigate.documents.packaging.output import Output
 from piigate.documents.packaging.package import Application, opened
 from piigate.documents.rows import Row
@@ -17,7 +17,7 @@ def rewrite(job: Job) -> Iterator[Row]:
         document = Document(package)
         yield from job.process([document.row(person=job.path.stem)])
         if job.output is None:
-            yield from job.process(dropped.rows(package, document.dropped_texts()))
+            yield from job.process(dropped_rows(package, document.dropped_texts()))
             return
         output = Output(job.output, "wordprocessingml", "document.main")
         with output.archive:

@@ -175,4 +175,4 @@ class Document:
                 remove(reference)
 
     def notices(self) -> set[str]:
-        return self._dropped.notices | packaged.notices(self._package, BY_PART)
+        return self._dropped.notices | packaged.part_notices(self._package, BY_PART)

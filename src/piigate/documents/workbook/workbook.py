@@ -7,7 +7,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from piigate.documents.packaging.drawing import theme_part
-from piigate.documents.packaging.dropped import notices as part_notices
+from piigate.documents.packaging.dropped import part_notices
 from piigate.documents.packaging.markup import RELATION_ID, Element
 from piigate.documents.packaging.output import Output
 from piigate.documents.packaging.package import Package
