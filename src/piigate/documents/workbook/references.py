@@ -144,6 +144,8 @@ class References:
             return self._defined.get(name, [])
         sheet, table = self._tables[name]
         area = table.area(column_names(columns))._replace(sheet=sheet)
+        if table.has_header and not re.search("#(?:all|headers)", columns, re.IGNORECASE):
+            area = area._replace(top=area.top + 1)
         if row and ("#this row" in columns.casefold() or columns.startswith("[@")):
             return [area._replace(top=row, bottom=row)]
         return [area]

@@ -14,6 +14,7 @@ class Table:
         self.name = Cell(decoded(root.get("displayName")))
         self._columns = {c: Cell(decoded(c.get("name"))) for c in root.iter(f"{MAIN}tableColumn")}
         self._totals = {c: Cell(decoded(c.get("totalsRowLabel"))) for c in self._columns}
+        self.has_header = root.get("headerRowCount") != "0"
         self.cells = [self.name, *self._columns.values(), *self._totals.values()]
 
     def area(self, columns: list[str]) -> Area:
@@ -37,7 +38,7 @@ class Table:
                 cell.edits = [Edit(0, len(cell.text), unique(cell.masked, taken))]
         _, top, bottom, first, _ = self.area([])
         cells = {(bottom, at): cell for at, cell in enumerate(self._totals.values(), first)}
-        if self.root.get("headerRowCount") != "0":
+        if self.has_header:
             cells |= {(top, at): cell for at, cell in enumerate(columns, first)}
         return cells
 
