@@ -134,12 +134,6 @@ class Sheet:
         if not all(ALLOWED.allows(child) or child.tag in _NOTICED_ELSEWHERE for child in root):
             self._book.notices.add(OTHER)
 
-    def _match_tables(self, row: Row) -> None:
-        for stored in row.source[1] if self.headers else ():
-            header = self.headers.get((row.number, stored.column))
-            if header and stored.cell and stored.cell.text == header.text:
-                stored.cell.edits = header.edits
-
     def write(self, output: Output, number: int, rows: Iterator[bytes]) -> None:
         assert self._root is not None
         name = f"xl/worksheets/sheet{number}.xml"
