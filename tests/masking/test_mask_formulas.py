@@ -133,3 +133,14 @@ def test_a_formula_over_a_shifted_date_stays_without_its_result(command, monkeyp
     sheet = masked_sheet(command, "--shift-dates", "--person-column", "氏名")
     assert sheet["A1"].value == "=DAY(名簿!B2)"
     assert str(RESULT) not in everything("out.xlsx")
+
+
+def test_a_column_that_only_its_header_cell_gives_away_is_masked_in_the_table_too(command):
+    with xlsxwriter.Workbook("in.xlsx") as book:
+        sums, marks = book.add_worksheet("集計"), book.add_worksheet("点数")
+        marks.write_column("A1", range(20))
+        marks.write("A21", NAME)
+        marks.add_table("B21:B22", {"columns": [{"header": "花子"}]})
+        sums.write_formula("A1", "=SUM(Table1[花子])", None, RESULT)
+    assert masked_sheet(command)["A1"].value == RESULT
+    assert "花子" not in everything("out.xlsx")

@@ -40,6 +40,7 @@ class Names:
     sheets: dict[str, str] = field(default_factory=dict)  # with the name in the output
     defined: set[str] = field(default_factory=set)
     tables: dict[str, set[str]] = field(default_factory=dict)  # with their unchanged columns
+    masked_late: set[str] = field(default_factory=set)  # columns that only their cell gave away
 
 
 class Formula:

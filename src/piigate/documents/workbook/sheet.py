@@ -49,7 +49,6 @@ class Sheet:
         self.entry = entry
         self.name = Cell(decoded(entry.attrib["name"]))
         self.tables = [Table(package.tree(name)) for name in package.take(part, "table")]
-        self.headers: dict[tuple[int, int], Cell] = {}
         self.relation = ""
         self._comments = Comments([package.tree(name) for name in package.take(part, "comments")])
         self._texts = Texts()
@@ -69,18 +68,20 @@ class Sheet:
         return list(areas.items())
 
     def name_row(self) -> Row:
-        """A sheet is often named after the person in its first rows."""
+        """With its tables' names. A sheet is often named after the person in its first rows."""
         head = list(islice(as_grid(self._stored_rows()), _CONTEXT_ROWS))
         return Row(
-            [self.name],
+            [self.name, *(cell for table in self.tables for cell in table.cells)],
             context=[cell for row in head for cell in row.cells],
             grid_rows=[grid_row for row in head for grid_row in row.grid_rows],
         )
 
     def process(self, process: Process, writer: RowWriter | None, index: int) -> Iterator[Row]:
+        table_rows = {number for table in self.tables for number, _ in table.labels}
         for row in process(self._rows()):
             if writer and row.source:
-                self._match_tables(row)
+                if row.number in table_rows:
+                    self._match_tables(row)
                 writer.add(row, index)
             yield row
 
@@ -133,6 +134,11 @@ class Sheet:
             self._book.notices.add(dropped.FILTERS)
         if not all(ALLOWED.allows(child) or child.tag in _NOTICED_ELSEWHERE for child in root):
             self._book.notices.add(OTHER)
+
+    def _match_tables(self, row: Row) -> None:
+        for stored in row.source[1]:
+            for table in self.tables if stored.cell else ():
+                table.match(row.number, stored.column, stored.cell, self._book.names)
 
     def write(self, output: Output, number: int, rows: Iterator[bytes]) -> None:
         assert self._root is not None

@@ -16,10 +16,17 @@ class Table:
         self._totals = {c: Cell(decoded(c.get("totalsRowLabel"))) for c in self._columns}
         self.has_header = root.get("headerRowCount") != "0"
         self.cells = [self.name, *self._columns.values(), *self._totals.values()]
+        self._taken: set[str] = set()
+        self._area = area_of(root.attrib["ref"])
+        _, top, bottom, left, _ = self._area
+        # Its copies of the totals and header cells, by row and column.
+        self.labels = {(bottom, at): cell for at, cell in enumerate(self._totals.values(), left)}
+        if self.has_header:
+            self.labels |= {(top, at): cell for at, cell in enumerate(self._columns.values(), left)}
 
     def area(self, columns: list[str]) -> Area:
         """From the first to the last of the columns named, or the whole table."""
-        whole = area_of(self.root.attrib["ref"])
+        whole = self._area
         named = [
             index
             for index, cell in enumerate(self._columns.values(), whole.left)
@@ -27,20 +34,27 @@ class Table:
         ]
         return whole._replace(left=named[0], right=named[-1]) if named else whole
 
-    def settle(self, names: Names) -> dict[tuple[int, int], Cell]:
-        """Once its cells are masked: the header and totals cells by row and column."""
-        columns = list(self._columns.values())
-        taken = {cell.text.casefold() for cell in columns if not cell.edits}
+    def settle(self, names: Names) -> None:
+        """Once its cells are masked, make the names of its columns distinct."""
+        columns = self._columns.values()
+        self._taken = {cell.text.casefold() for cell in columns if not cell.edits}
         if not self.name.edits:
-            names.tables[self.name.text.casefold()] = set(taken)
+            names.tables[self.name.text.casefold()] = set(self._taken)
         for cell in columns:
             if cell.edits:
-                cell.edits = [Edit(0, len(cell.text), unique(cell.masked, taken))]
-        _, top, bottom, first, _ = self.area([])
-        cells = {(bottom, at): cell for at, cell in enumerate(self._totals.values(), first)}
-        if self.has_header:
-            cells |= {(top, at): cell for at, cell in enumerate(columns, first)}
-        return cells
+                cell.edits = [Edit(0, len(cell.text), unique(cell.masked or "-", self._taken))]
+
+    def match(self, row: int, column: int, cell: Cell, names: Names) -> None:
+        """Mask a header or totals cell and the table's copy of it alike, if either is masked."""
+        label = self.labels.get((row, column))
+        if not label or label.text != cell.text:
+            return
+        if cell.edits and not label.edits:
+            label.spans = cell.spans
+            label.edits = [Edit(0, len(cell.text), unique(cell.masked or "-", self._taken))]
+            names.tables.get(self.name.text.casefold(), set()).discard(cell.text.casefold())
+            names.masked_late.add(cell.text.casefold())
+        cell.spans, cell.edits = label.spans, label.edits
 
     def markup(self) -> str:
         settings = ALLOWED.attributes(self.root)

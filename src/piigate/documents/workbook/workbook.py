@@ -31,6 +31,7 @@ from piigate.documents.workbook.styles import Styles
 from piigate.documents.workbook.texts import Texts
 from piigate.documents.workbook.writing import RowWriter
 from piigate.errors import InputError
+from piigate.spans import Span
 
 _IN_SHEET_NAMES = str.maketrans("[]*?:/\\", "()_____")
 _LONGEST_NAME = 31 - 4  # leaves room for a number
@@ -63,7 +64,8 @@ class Workbook:
         self._sheets = [
             Sheet(package, self._book, entry, relation.target)
             for entry in self._all("sheet")
-            if (relation := relations[entry.attrib[RELATION_ID]]).kind == "worksheet"
+            if entry.get(RELATION_ID)  # an old macro module has none
+            and (relation := relations[entry.attrib[RELATION_ID]]).kind == "worksheet"
         ]
         if not self._sheets:
             raise InputError("the workbook has no worksheet")
@@ -79,13 +81,17 @@ class Workbook:
     def process(self, process: Process, output: Output | None) -> Iterator[Row]:
         others = [
             *(cell for cell in self._defined.values() if not _BUILT_IN_NAME.fullmatch(cell.text)),
-            *(cell for sheet in self._sheets for table in sheet.tables for cell in table.cells),
             *self._texts.cells,
             *(self._styles.texts.cells if self._styles else ()),
         ]
-        yield from process(chain((sheet.name_row() for sheet in self._sheets), [Row(others)]))
+        people: dict[str, None] = {}  # of the sheets' names and first rows
+        for row in process(sheet.name_row() for sheet in self._sheets):
+            people |= dict.fromkeys(_people(row))
+            yield row
+        context = [Cell(name, known=[Span(0, len(name), "PERSON")]) for name in people]
+        yield from process([Row(others, context=context)])
         self._rename()
-        defined = self._defined_names()
+        self._defined_names()  # for the formulas of the sheets to know which stay
         with SpooledTemporaryFile(_IN_MEMORY) as spool:
             writer = self._row_writer(spool) if output else None
             for index, sheet in enumerate(self._sheets):
@@ -94,7 +100,7 @@ class Workbook:
                 fates = writer.finish()
                 for index, sheet in enumerate(self._sheets):
                     sheet.write(output, index + 1, writer.rows(index, fates))
-                self._write(output, defined, recalculates=bool(fates.outdated))
+                self._write(output, recalculates=bool(fates.outdated))
                 self._book.notices |= part_notices(self._package, dropped.BY_PART)
 
     def _row_writer(self, spool: IO[bytes]) -> RowWriter:
@@ -131,7 +137,7 @@ class Workbook:
                 name = unique(name.translate(_IN_SHEET_NAMES)[:_LONGEST_NAME], taken)
             names.sheets[sheet.name.text.casefold()] = name
             for table in sheet.tables:
-                sheet.headers |= table.settle(names)
+                table.settle(names)
 
     def _defined_names(self) -> str:
         """Drop the masked names, then those that refer to a dropped one, until none is left."""
@@ -156,7 +162,7 @@ class Workbook:
             texts[item] = {**(texts[item] or {}), "name": self._defined[item].text, **scope}
         return tag("definedNames", copied(kept, texts)) if kept else ""
 
-    def _write(self, output: Output, defined: str, *, recalculates: bool) -> None:
+    def _write(self, output: Output, *, recalculates: bool) -> None:
         if self._styles:
             styles = document("styleSheet", self._styles.markup())
             output.add(WORKBOOK, "styles", "xl/styles.xml", styles)
@@ -174,7 +180,7 @@ class Workbook:
         content = (
             copied(self._all("workbookPr") + self._all("bookViews"), views)
             + tag("sheets", "".join(self._entry(n, s) for n, s in enumerate(self._sheets, 1)))
-            + defined
+            + self._defined_names()
             + tag("calcPr", **calculation)
         )
         output.add("", "officeDocument", WORKBOOK, document("workbook", content))
@@ -189,3 +195,8 @@ class Workbook:
             state=state if state in ("hidden", "veryHidden") else "visible",
             **{"r:id": sheet.relation},
         )
+
+
+def _people(row: Row) -> Iterator[str]:
+    for cell in (*row.cells, *row.context):
+        yield from (cell.text[s.start : s.end] for s in cell.spans if s.label == "PERSON")

@@ -2,14 +2,16 @@
 
 import marshal
 from collections.abc import Iterator
+from html import unescape
 from typing import IO, NamedTuple
 
 from piigate.documents.grids import letters
 from piigate.documents.rows import Cell, Row
 from piigate.documents.workbook import dropped, numbers
-from piigate.documents.workbook.allowed import encoded, tag
+from piigate.documents.workbook.allowed import decoded, encoded, tag
 from piigate.documents.workbook.areas import area_of
 from piigate.documents.workbook.dependencies import Dependencies, Fates
+from piigate.documents.workbook.formulas import column_names
 from piigate.documents.workbook.grid import Book, Stored
 from piigate.documents.workbook.references import Read, References, Use
 from piigate.documents.workbook.strings import Rich
@@ -119,7 +121,7 @@ class RowWriter:
 
     def _result(self, result: _Result, fates: Fates) -> str:
         number, reference, style, kind, value, formula = result
-        if value and formula and number in fates.frozen:
+        if formula and ((value and number in fates.frozen) or self._names_masked_column(formula)):
             self._book.notices.add(dropped.FORMULAS)
             formula = ""
         replacement = fates.hidden.get(number)
@@ -133,6 +135,11 @@ class RowWriter:
         if kind == "str" and value and not formula:
             return self._text_markup(reference, style, Rich(value).markup(()))
         return _markup(reference, style, kind, value, formula)
+
+    def _names_masked_column(self, formula: str) -> bool:
+        """A table's column may have been masked after a formula on an earlier sheet was taken."""
+        late = self._book.names.masked_late
+        return bool(late) and not late.isdisjoint(column_names(decoded(unescape(formula))))
 
     def _text_markup(self, reference: str, style: str, text: str) -> str:
         strings = self._book.written
