@@ -34,8 +34,11 @@ class TextFile:
     Without `encoding`, chardet names it from the first piece that is not plain ASCII.
     """
 
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
+    def __init__(
+        self, path: Path, encoding: str | None = None, opened: BinaryIO | None = None
+    ) -> None:
         self.path = path
+        self._opened = opened  # read in place of `path`, which then only names it
         self._decoder = _decoder(encoding) if encoding else None
 
     @property
@@ -46,9 +49,10 @@ class TextFile:
 
     def __iter__(self) -> Iterator[tuple[bytes, str]]:
         """The bytes of each piece and its text. A character may straddle two pieces."""
-        line, is_stream = 1, self.path == STANDARD_STREAM
+        line = 1
+        opened = self._opened or (sys.stdin.buffer if self.path == STANDARD_STREAM else None)
         try:
-            with nullcontext(sys.stdin.buffer) if is_stream else self.path.open("rb") as file:
+            with nullcontext(opened) if opened else self.path.open("rb") as file:
                 for raw in chain(iter(lambda: file.read(_PIECE), b""), [b""]):
                     if not self._decoder and not raw.isascii():
                         raw += file.read(_PIECE)

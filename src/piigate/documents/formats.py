@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO, BinaryIO, Protocol
 
 from piigate.documents.rows import Process, Row
 
@@ -25,6 +25,10 @@ class Job:
     encoding: str | None = None
     separator: str | None = None
     may_guess: bool = False  # whether what is named as text may be read as another format
+    is_check: bool = False  # what would be dropped is read too, or refused if it cannot be
+    opened: BinaryIO | None = None  # a text format's input, which `path` then only names
+    opening: bytes = b""  # its first bytes, which `opened` still gives
+    depth: int = 0  # the number of mails to which it is attached
 
 
 class Rewrite(Protocol):
@@ -52,6 +56,12 @@ FORMATS = {
     "csv": Format("delimited", (".csv",)),
     "tsv": Format("delimited", (".tsv", ".tab")),
     "jsonl": Format("jsonlines", (".jsonl", ".ndjson")),
+    "json": Format("json", (".json", ".geojson")),
+    "html": Format("markup", (".html", ".htm", ".xhtml")),
+    "xml": Format("markup", (".xml",)),
+    "vtt": Format("subtitles", (".vtt",)),
+    "srt": Format("subtitles", (".srt",)),
+    "eml": Format("mail", (".eml", ".mbox")),
     "xlsx": Format("workbook", (".xlsx", ".xlsm"), is_binary=True),
     "pdf": Format("pdf", (".pdf",), is_binary=True),
 }

@@ -1,11 +1,12 @@
 """A file to read, and the choice of its format."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
 from piigate.documents.formats import FORMATS, SUFFIXES, Job
+from piigate.documents.openings import format_of, with_opening
 from piigate.documents.rows import Process, Row
 from piigate.errors import InputError
 from piigate.files import STANDARD_STREAM
@@ -42,20 +43,33 @@ class Source:
 
     def rows(self) -> Iterator[Row]:
         """The rows in which masking looks, empty ones too. `Finder()(rows)` adds the spans."""
-        return self.process(iter)
+        return run(self._job(iter))
 
     def process(
         self, process: Process, output: IO[bytes] | None = None, notices: set[str] | None = None
     ) -> Iterator[Row]:
         """Yield each processed row. `output`, if any, is whole once the last has been taken."""
-        job = Job(
+        notices = set() if notices is None else notices
+        job = self._job(process)
+        yield from run(replace(job, output=output, notices=notices, is_check=output is None))
+
+    def _job(self, process: Process) -> Job:
+        return Job(
             path=self.path,
             format=self.format_name,
             process=process,
-            output=output,
-            notices=set() if notices is None else notices,
             encoding=self.encoding,
             separator=self.separator,
             may_guess=not self.format,
         )
+
+
+def run(job: Job) -> Iterator[Row]:
+    """Hand a job to its format, or to the one that a text's first bytes show."""
+    if FORMATS[job.format].is_binary:
+        yield from FORMATS[job.format].load()(job)
+        return
+    with with_opening(job) as job:
+        if job.may_guess and job.format == "text":
+            job = replace(job, format=format_of(job.opening))
         yield from FORMATS[job.format].load()(job)

@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from pathlib import Path
 from typing import Protocol
 
 from piigate.documents.formats import Job
@@ -15,6 +16,13 @@ from piigate.text.edits import Edit, edited
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)")
 _NOT_TEXT = re.compile(r"%PDF-|\{\\rtf|PK\x03\x04")
 SAMPLE_LINES = 100
+# A mail's part in base64, whose words no detector would see.
+_ENCODED_PART = re.compile(
+    r"(?i:content-transfer-encoding: *base64) *\r?\n(?:[^\r\n]{1,200}+\r?\n){0,20}\r?\n"
+    r"[A-Za-z0-9+/]{8}"
+)
+_PART_HEADERS = 4_000  # characters
+LARGEST_WHOLE = 100_000_000  # bytes, of a file that is held in memory
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -22,8 +30,8 @@ class Stream:
     """Lines with their ends. To rewrite, call `write` with each piece of the text in order."""
 
     def __init__(self, job: Job) -> None:
-        self.path = job.path
-        self._file = TextFile(job.path, job.encoding)
+        self.job, self.path = job, job.path
+        self._file = TextFile(job.path, job.encoding, job.opened)
         self._output = job.output
         self._unwritten = bytearray()
         lines = self._lines()
@@ -35,10 +43,24 @@ class Stream:
         if job.output:
             job.output.write(next(filter(self._unwritten.startswith, _BOMS), b""))
 
+    def whole(self) -> str:
+        """All the text, in place of `lines`."""
+        lines, size = [], 0
+        for line in self.lines:
+            lines.append(line)
+            check_size(self.path, size := size + len(line))
+        return "".join(lines)
+
     def _lines(self) -> Iterator[str]:
         pending: list[str] = []
-        size = 0
+        size, recent = 0, ""
         for raw, text in self._file:
+            recent = recent[-_PART_HEADERS:] + text
+            if self.job.format == "text" and _ENCODED_PART.search(recent):
+                raise InputError(
+                    f"{self.path} holds an encoded mail, which cannot be read as text. Save the "
+                    "mail by itself as .eml, or pass --format eml."
+                )
             if self._output:
                 self._unwritten += raw
             end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1  # a last CR may await its LF
@@ -75,6 +97,12 @@ class Stream:
             yield replacement.encode("cp932")
             del self._unwritten[: kept + len(text[start:end].encode("cp932"))]
             done = end
+
+
+def check_size(path: Path, size: int) -> None:
+    """Refuse a file that is too large to be held in memory."""
+    if size > LARGEST_WHOLE:
+        raise InputError(f"{path} is larger than {LARGEST_WHOLE // 10**6} MB. Split it.")
 
 
 class Reader(Protocol):
