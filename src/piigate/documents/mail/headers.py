@@ -58,7 +58,9 @@ class Headers:
                 mailbox = self._add(address.removesuffix(_DOMAIN).strip('"'))
             else:
                 mailbox = self._add(address, label="EMAIL")
-            mailboxes.append((self._add(with_words_decoded(name, self._job), NAME_CAPTION), mailbox))
+            mailboxes.append(
+                (self._add(with_words_decoded(name, self._job), NAME_CAPTION), mailbox)
+            )
         return mailboxes
 
     def _time(self, header: str) -> Cell | datetime:
