@@ -52,6 +52,7 @@ def test_a_name_is_hidden_anywhere_in_html(desk, place):
     page = f"<!DOCTYPE html>\n<html><body><p>案内</p>{PLACES_IN_HTML[place]}</body></html>"
     text = desk.masked("a.html", page)
     assert_hidden(text)
+    page = page.replace(EMAIL, "[EMAIL]")  # lxml takes <misaki@example.jp> for an element
     assert outline(lxml.html.fromstring(text)) == outline(lxml.html.fromstring(page))
 
 
@@ -169,4 +170,6 @@ def test_bad_markup_is_refused(desk, name, text, message):
 
 @pytest.mark.parametrize(("name", "tag"), [("a.html", "div"), ("a.xml", "a"), ("a.xml", "x")])
 def test_the_deepest_nesting_is_read(desk, name, tag):
-    assert_hidden(desk.masked(name, f"<{tag}>あ " * 199 + f"{NAME}様" + f"</{tag}>" * 199))
+    result = desk.run(name, f"<{tag}>あ " * 199 + f"{NAME}様" + f"</{tag}>" * 199)
+    assert result.status == 0 and result.out.count(b"<") == 2 * 199
+    assert_hidden(result.out.decode())

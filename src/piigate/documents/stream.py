@@ -48,7 +48,7 @@ class Stream:
         lines, size = [], 0
         for line in self.lines:
             lines.append(line)
-            check_size(self.path, size := size + len(line))
+            _check_size(self.path, size := size + len(line))
         return "".join(lines)
 
     def _lines(self) -> Iterator[str]:
@@ -99,7 +99,15 @@ class Stream:
             done = end
 
 
-def check_size(path: Path, size: int) -> None:
+def all_bytes(job: Job) -> bytes:
+    """For a format that decodes its parts by itself."""
+    assert job.opened
+    data = job.opened.read(LARGEST_WHOLE + 1)
+    _check_size(job.path, len(data))
+    return data
+
+
+def _check_size(path: Path, size: int) -> None:
     """Refuse a file that is too large to be held in memory."""
     if size > LARGEST_WHOLE:
         raise InputError(f"{path} is larger than {LARGEST_WHOLE // 10**6} MB. Split it.")

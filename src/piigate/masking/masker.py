@@ -9,6 +9,7 @@ from msgspec import structs
 
 from piigate.detection import Detector, load_detector
 from piigate.detection.finder import Finder
+from piigate.documents.json.embedded import keeping_json_valid
 from piigate.documents.rows import Cell, Row, Search
 from piigate.errors import InputError
 from piigate.labels import KNOWN_LABELS
@@ -135,7 +136,7 @@ class Masker:
         if self.is_check:  # what is already generalised passes
             changes = [edit.text != cell.text[edit.start : edit.end] for edit in edits]
             cell.spans, edits = [*compress(cell.spans, changes)], [*compress(edits, changes)]
-        cell.edits = edits
+        cell.edits = keeping_json_valid(cell.text, edits)
         for span in cell.spans:
             self.counts[span.label] += 1
 

@@ -21,6 +21,7 @@ _TOKEN = re.compile(
     rf"(?P<key>{STRING})(?=\s*+(?:(?:{COMMENT})\s*+)*+:)|(?P<string>{STRING})|(?P<number>{NUMBER})"
     rf"|(?P<opening>[\[{{])|(?P<closing>[\]}}])|(?P<word>[A-Za-z]++)|(?P<comment>{COMMENT})"
 )
+_NUMBERED_TAG = re.compile(r".*\[[A-Z_]+\](_[0-9]{1,5})")  # as `unique` tells hidden keys apart
 _HEADER_KEYS = frozenset(("columns", "header", "headers", "fields", "cols"))
 _SPEECH_KEYS = frozenset(("text", "transcript", "utterance", "content", "発話", "発言", "内容"))
 _WORD_KEYS = frozenset(("word", "punctuated_word", "token"))
@@ -176,13 +177,17 @@ class Walk:
         self._collector.end_row()
 
     def _add_key(self, level: _Level, token: re.Match[str]) -> None:
-        key = _Key(self._source, self._outer)
-        key.taken = level.masked_keys
-        text = key.add(token.start() + 1, token.end() - 1, self._escaping).text
+        start, end = token.start() + 1, token.end() - 1
+        text = self._escaping.decode(self._source[start:end])
         # Under a key, {"0": …, "1": …} is how pandas writes a column.
         is_index = text.isdecimal() and level.keys
         level.member_keys = level.keys if is_index else (*level.keys, text)
+        if "]_" in text and (numbered := _NUMBERED_TAG.fullmatch(text)):
+            end -= len(numbered[1])
         if not (is_index and int(text[:9]) <= level.index + 2):
+            key = _Key(self._source, self._outer)
+            key.taken = level.masked_keys
+            key.add(start, end, self._escaping)
             self._collector.add(key, "", column_of(level.member_keys), is_heading=True)
 
     def _add_string(self, level: _Level, start: int, end: int) -> None:

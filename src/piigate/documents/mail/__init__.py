@@ -17,7 +17,7 @@ from piigate.documents.mail.output import as_bytes
 from piigate.documents.mail.parts import Part, Parts
 from piigate.documents.rows import Cell, Row
 from piigate.documents.source import run
-from piigate.documents.stream import LARGEST_WHOLE, check_size
+from piigate.documents.stream import all_bytes
 from piigate.errors import InputError
 
 _MBOX_LINE = re.compile(rb"(?m)^From \S+ [^\n]*\d\d:\d\d[^\n]*\n(?=[!-9;-~]+:)")
@@ -25,9 +25,7 @@ _MOST_NAMES = 50  # of senders and recipients, which are sought in the bodies
 
 
 def rewrite(job: Job) -> Iterator[Row]:
-    assert job.opened
-    data = job.opened.read(LARGEST_WHOLE + 1)
-    check_size(job.path, len(data))
+    data = all_bytes(job)
     if data.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf")):  # saved by an editor
         data = webencodings.decode(data, "utf-8")[0].encode()
     data = data.lstrip()

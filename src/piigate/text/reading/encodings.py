@@ -18,6 +18,7 @@ _ENCODED = re.compile(
     r"|(?P<bytes>(?:=[89A-F][0-9A-F](?:=\r?\n)?){3,}+|(?:\\x[89a-fA-F][0-9a-fA-F]){3,}+)"
     r"|(?P<reference>&(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});)"
     rf"|(?P<escape>{UNICODE_ESCAPE.pattern})"
+    r'|(?P<quote>(?<!\\)\\{1,7}")'  # of JSON inside a JSON string
     r"|(?P<newline>(?:\\r)?\\n(?=[^\x00-\x7f]|\\u))"  # not the \n of C:\nakamura
     r")"
 )
@@ -51,6 +52,8 @@ def decodings(text: str, *, in_urls: bool) -> Iterator[Change]:
                 yield Change(*match.span(), html.unescape(match[0]))
         elif match["escape"]:
             yield Change(*match.span(), unescaped(match[0]))
+        elif match["quote"]:
+            yield Change(*match.span(), '"')
         elif match["newline"]:
             yield Change(*match.span(), "\n", Role.MARKUP)
 
