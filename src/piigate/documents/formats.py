@@ -63,6 +63,7 @@ FORMATS = {
     "srt": Format("subtitles", (".srt",)),
     "eml": Format("mail", (".eml", ".mbox")),
     "xlsx": Format("workbook", (".xlsx", ".xlsm"), is_binary=True),
+    "docx": Format("word", (".docx", ".docm", ".dotx", ".dotm"), is_binary=True),
     "pdf": Format("pdf", (".pdf",), is_binary=True),
 }
 SUFFIXES = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes}

@@ -37,10 +37,6 @@ class Source:
             raise InputError(f"a .{name} file cannot be read from standard input; give its path")
         return name
 
-    @property
-    def is_workbook(self) -> bool:
-        return self.format_name == "xlsx"
-
     def rows(self) -> Iterator[Row]:
         """The rows in which masking looks, empty ones too. `Finder()(rows)` adds the spans."""
         return run(self._job(iter))
