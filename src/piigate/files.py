@@ -23,6 +23,7 @@ if sys.platform != "win32":
 STANDARD_STREAM = Path("-")
 LONGEST_LINE = 50_000_000  # characters
 _PIECE = 1 << 16  # bytes
+_SMALL_SAMPLE = 2_048  # bytes
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932"]
 # Their bytes can be valid Shift_JIS, and its half-width kana can pass for them, so the user says.
 _LOOKALIKES = ["euc-jp", "windows-1252"]
@@ -77,6 +78,15 @@ class TextFile:
 
 
 def _detected(sample: bytes) -> str:
+    return (_remembered if len(sample) <= _SMALL_SAMPLE else _named_by_chardet)(sample)
+
+
+@lru_cache(maxsize=4096)  # a folder's small files are read twice
+def _remembered(sample: bytes) -> str:
+    return _named_by_chardet(sample)
+
+
+def _named_by_chardet(sample: bytes) -> str:
     import chardet
 
     candidates = _ENCODINGS + _LOOKALIKES

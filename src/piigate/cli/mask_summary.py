@@ -5,6 +5,7 @@ from itertools import groupby
 
 from piigate.masking import Masker
 from piigate.masking.folders import FileResult
+from piigate.masking.headings import shown_names
 from piigate.masking.reviewed import Reviewed
 from piigate.tables.decisions import DROP, Decision
 from piigate.tables.values import plain
@@ -79,7 +80,7 @@ def _in_effect(masker: Masker) -> list[Decision]:
 
 def _listed(masker: Masker, decisions: Sequence[Decision]) -> str:
     shown = decisions[:_COLUMNS_SHOWN]
-    names = masker.shown_names(one.name for one in shown)
+    names = shown_names(masker, (one.name for one in shown))
     listed = ", ".join(f"{name} ({one.action})" for name, one in zip(names, shown, strict=True))
     more = len(decisions) - _COLUMNS_SHOWN
     return f"{listed}, and {more:,} more" if more > 0 else listed

@@ -8,6 +8,7 @@ import pandas as pd
 from piigate.detection.loading import DetectorSpec
 from piigate.errors import InputError
 from piigate.masking.frames import is_dropped_column, masked_frame
+from piigate.masking.headings import shown_names
 from piigate.masking.masker import Masker
 from piigate.masking.options import Names, Options, listed
 from piigate.masking.partitions import masked_partitions
@@ -83,8 +84,10 @@ def mask_table(
     masker = Masker(**options)
     given: Any = table
     frame = given.to_frame() if given.ndim == 1 else given
-    masked = masked_partitions(masker, frame, options) if is_dask else masked_frame(masker, frame)
-    if unplanned := ", ".join(masker.shown_names(one.name for one in masker.finder.unplanned)):
+    masked: Any = (
+        masked_partitions(masker, frame, options) if is_dask else masked_frame(masker, frame)
+    )
+    if unplanned := ", ".join(shown_names(masker, (one.name for one in masker.finder.unplanned))):
         warnings.warn(f"not in the plan, so decided as usual: {unplanned}", stacklevel=2)
     if given.ndim == 1:
         name = masked.columns[0]

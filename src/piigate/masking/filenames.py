@@ -14,7 +14,7 @@ from piigate.spans import Span
 from piigate.text import dates
 from piigate.text.edits import edited
 from piigate.text.folding import fold
-from piigate.text.words import words
+from piigate.text.words import spelling, words
 
 _UNDERSCORE = re.compile(r"_(?![0-9a-f]+\])")  # a space to the detector, unless it is in a tag
 _UNFIT = re.compile(r'[<>:"/\\|?*]')
@@ -44,8 +44,10 @@ class NameMasker:
             self._detected |= earlier
         masker = self._masker
         cell = Cell(_UNDERSCORE.sub(" ", stem), spans=self._detected[stem], search=Search.MENTIONS)
-        (row,) = masker.finder.complete([Row([cell], context=values)])
         folded = fold(stem)
+        letters = set(spelling(folded))
+        values = [value for value in values if not letters.isdisjoint(spelling(fold(value.text)))]
+        (row,) = masker.finder.complete([Row([cell], context=values)])
         suspects = [
             Span(*folded.original(start, end), label)
             for start, end, label in (*_codes(folded.text), *_names(folded.text))

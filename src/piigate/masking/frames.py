@@ -48,8 +48,9 @@ def masked_frame(masker: Masker, frame: pd.DataFrame, *, is_part: bool = False) 
     levels = [pd.Series(level) for level in _levels(frame.index)]
     columns = [*levels, *(column for _, column in frame.items())]
     masker.check_columns({name for column in columns for name in _column(column.name).names})
+    headings: list[dict[int, Cell]] = []
     if is_part:
-        masked, headings = _masked_by_name(masker, columns), []
+        masked = _masked_by_name(masker, columns)
     else:
         masked, headings = _masked_as_sheet(masker, columns, frame.columns, len(levels))
     values = dict(enumerate(masked[len(levels) :]))

@@ -18,8 +18,8 @@ from piigate.masking.options import OptionNamer, Options, as_keyword, chosen_sty
 from piigate.masking.plans import Plan, read_plan
 from piigate.masking.styles import Shift, Value
 from piigate.tables.decisions import DROP
-from piigate.tables.values import is_blank, plain
-from piigate.text.edits import Edit, edited
+from piigate.tables.values import is_blank
+from piigate.text.edits import Edit
 
 # What masking writes besides tags: the ends of the scale of ages, and tags in a sheet's name.
 _OWN_WORDS = ("90歳以上", "10歳未満", *(f"({label})" for label in KNOWN_LABELS))
@@ -139,21 +139,6 @@ class Masker:
         cell.edits = keeping_json_valid(cell.text, edits)
         for span in cell.spans:
             self.counts[span.label] += 1
-
-    def shown_names(self, names: Iterable[str]) -> list[str]:
-        """Columns' names for a message, without any direct identifier, whatever the options."""
-        rows = [Row([Cell(plain(name))]) for name in names]
-        patterns = self.plan.patterns if self.plan else None
-        finder = Finder(
-            detector=self.finder.detector, labels="direct", always=self.always, patterns=patterns
-        )
-        return [
-            edited(
-                cell.text, [Edit(span.start, span.end, f"[{span.label}]") for span in cell.spans]
-            )
-            for row in finder(rows)
-            for cell in row.cells
-        ]
 
     def check_columns(self, seen: set[str], *, has_person: bool = False) -> None:
         """Refuse a misspelt column, which would leave the real one unmasked.

@@ -59,7 +59,8 @@ def _some_rows(part: pd.DataFrame, count: int) -> pd.DataFrame:
     """The first rows, and as many more as it takes to see some values of every column."""
     is_filled = part.notna().to_numpy()
     is_early = is_filled & (is_filled.cumsum(axis=0) <= count)
-    return part[is_early.any(axis=1)]
+    rows: pd.DataFrame = part[is_early.any(axis=1)]
+    return rows
 
 
 def _becomes_text(column: "pd.Series[Any]", masked: "pd.Series[Any]", action: str) -> bool:
