@@ -119,3 +119,11 @@ def test_a_check_says_how_many_lines_it_does_not_list(command):
     listed = re.search("line or row (.*)", said)[1].split(", ")
     assert listed == [str(line) for line in range(1, 400, 2)]
     assert "800 more lines or rows" in said
+
+
+def test_a_check_does_not_take_a_tag_for_a_heading(command):
+    table = "項目,症例1,症例2,症例3\n氏名,[PERSON],[PERSON],[PERSON]\n手術日,[DATE],[DATE],[DATE]\n"
+    table += "居住地,[REGION],[REGION],[REGION]\n術式,Hartmann,LAR,LAR\n在院日数,12,9,15\n"
+    assert command("--check", stdin=table, detector=None).status == 0
+    left = table.replace("[PERSON]", "山田 太郎", 1)
+    assert "line or row 2\n" in command("--check", stdin=left, detector=None).err

@@ -71,7 +71,7 @@ class Finder:
         self._column_actions = column_actions
         own = [*(self.detector.labels or ()), *(patterns or ()), *_labels_of(column_actions or {})]
         own = [label for label in dict.fromkeys(own) if label not in KNOWN_LABELS]
-        self._tags = Tags(own)
+        self.tags = Tags(own)
         self.labels = None if labels is None else _selected(_listed(labels), own)
         self.columns = frozenset(_listed(columns))
         self.skip_columns = frozenset(_listed(skip_columns))
@@ -126,7 +126,7 @@ class Finder:
         declared = self.detector.labels
         return TableReader(
             self._predict,
-            self._tags,
+            self.tags,
             plan=self._column_actions or {},
             decisions=self.decisions,
             has_own_labels=declared is None or not set(declared) <= set(KNOWN_LABELS),
@@ -170,8 +170,8 @@ class Finder:
 
     def _allowed(self, text: str, spans: Iterable[Span]) -> list[Span]:
         """Without our own tags, and without what lies within a never-mask term."""
-        if self._tags.occur_in(text):
-            spans = self._tags.outside(text, spans)
+        if self.tags.occur_in(text):
+            spans = self.tags.outside(text, spans)
         if not self._never:
             return list(spans)
         reach = {}  # for each offset inside a never-mask term, where the term ends
@@ -213,7 +213,7 @@ class Finder:
             for match in pattern.finditer(folded.text)
             if match[0]
         )
-        return self._tags.outside(text, spans)
+        return self.tags.outside(text, spans)
 
     def _chosen(self, spans: Iterable[Span]) -> list[Span]:
         if self.labels is None:

@@ -13,7 +13,7 @@ from piigate.documents.json.embedded import keeping_json_valid
 from piigate.documents.rows import Cell, Row, Search
 from piigate.errors import InputError
 from piigate.labels import KNOWN_LABELS
-from piigate.masking import timeline
+from piigate.masking import stand_ins, timeline
 from piigate.masking.options import OptionNamer, Options, as_keyword, chosen_styles, listed
 from piigate.masking.plans import Plan, read_plan
 from piigate.masking.styles import Shift, Value
@@ -91,6 +91,8 @@ class Masker:
 
     def find(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Set each cell's `spans`."""
+        if self.is_check:
+            return self.complete(stand_ins.by_column(self.finder, rows))
         return self._with_other_dates(self.finder(rows))
 
     def complete(self, rows: Iterable[Row]) -> Iterator[Row]:
