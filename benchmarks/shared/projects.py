@@ -36,7 +36,7 @@ def build(folder: Path, gold: Sequence[Document]) -> Iterator[tuple[str, Measure
         (root / "detectors" / f"{name}.py").write_text(DETECTOR, encoding="utf-8")
     criteria = root / "gates" / "criteria.toml"
     terms = criteria.read_text(encoding="utf-8").replace('baseline = "none"', 'baseline = "old"')
-    terms = terms.replace("rate = 0.25", "rate = 1.0")  # a lone document leaks or it does not
+    terms = terms.replace(" = 0.25", " = 1.0")  # a lone document leaks or it does not
     criteria.write_text(re.sub(r"(?m)^sets = .*", "sets = []", terms), encoding="utf-8")
     yield "amend", run([*PIIGATE, "amend", "--reason", "Start from old"], root)[0]  # predicts old
     yield "predict", run([*PIIGATE, "predict", "new"], root)[0]
