@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import stat
 import sys
 import uuid
@@ -24,6 +25,7 @@ STANDARD_STREAM = Path("-")
 LONGEST_LINE = 50_000_000  # characters
 _PIECE = 1 << 16  # bytes
 _SMALL_SAMPLE = 2_048  # bytes
+_SHIFT_JIS_WORD = re.compile(rb"(?:[\x81-\x9f][\x40-\xfc]){3}")
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932"]
 # Their bytes can be valid Shift_JIS, and its half-width kana can pass for them, so the user says.
 _LOOKALIKES = ["euc-jp", "windows-1252"]
@@ -90,6 +92,8 @@ def _named_by_chardet(sample: bytes) -> str:
     import chardet
 
     candidates = _ENCODINGS + _LOOKALIKES
+    if _SHIFT_JIS_WORD.search(sample):  # amid markup, chardet would take it for Western text
+        candidates.remove("windows-1252")
     name = chardet.detect(sample, include_encodings=candidates, no_match_encoding="cp932")[
         "encoding"
     ]

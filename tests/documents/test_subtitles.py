@@ -51,11 +51,8 @@ def test_webvtt_keeps_its_timing_and_hides_the_rest(desk, name, line_end):
     assert "</c><01:12:12.000>" in text
 
 
-UNSURE = pytest.mark.xfail(strict=True, reason="a little Shift_JIS passes for Windows-1252")
-
-
 @pytest.mark.parametrize("name", ["a.srt", "-"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", pytest.param("cp932", marks=UNSURE), "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp932", "utf-16"])
 def test_srt_changes_only_where_it_must(desk, name, encoding):
     assert desk.masked(name, (SRT % NAME).encode(encoding)) == (SRT % "[PERSON]").encode(encoding)
 

@@ -136,7 +136,7 @@ def parsed(text: str, path: Path) -> Plan:
         line = place[1] if place else text.count("\n")
         raise InputError(
             f"{path}, line {line}: this is not valid TOML. Put each heading and value in straight "
-            "quotes, a pattern in single ones, and give each column only once."
+            "quotes, a pattern in single ones, use half-width spaces, and give each column once."
         ) from None
     check_version(fields.get("version"), VERSION, path)
     with located(path):
