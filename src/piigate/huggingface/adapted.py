@@ -17,7 +17,7 @@ from piigate.huggingface.quantized import quantize
 
 _BATCH = 24_000  # characters
 _LEAST = 1e-9  # of a probability
-_SURE = 0.998
+_SURE = 0.95  # on dev text, reading surer passages too found no more names
 # Whole sentences, of 100 characters or more together. A short rest joins the passage before it.
 _PASSAGE = re.compile(r".{100,}?[。\n](?=.{40})|.+", re.DOTALL)
 

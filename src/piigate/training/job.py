@@ -66,10 +66,11 @@ def train(
         file = project.detectors / f"{recipe.teacher}.py"
         detector = load_detector(file if file.exists() else recipe.teacher)
         teacher = Teacher(detector, work / "taught", progress)
-        sources = [
-            teacher.label(source) if entry.taught else teacher.complete(source)
-            for entry, source in zip(recipe.sources, sources, strict=True)
-        ]
+        for number, entry in enumerate(recipe.sources):
+            if entry.taught:
+                sources[number] = teacher.label(sources[number])
+            elif recipe.teach_open_labels:
+                sources[number] = teacher.complete(sources[number])
     early = [s for s, i in zip(sources, recipe.sources, strict=True) if not i.finishing_only]
     rehearsed = []
     if recipe.start_from and recipe.rehearsal:

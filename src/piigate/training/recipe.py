@@ -59,6 +59,7 @@ class Recipe(StrictStruct, frozen=True, kw_only=True):
     rehearsal: Amount = 2.0  # with `start_from`: the built-in corpus, against all sources as 1
     weights: str | None = None  # a folder for the weights alone, in place of a new candidate
     teacher: str | None = None  # a detector that marks the labels that a source leaves open
+    teach_open_labels: bool = True  # false keeps the teacher to the `taught` sources
     validate: Name | None = None  # a dev set, to show figures on during training
     settings: TrainingSettings = field(default_factory=TrainingSettings)
     finishing: TrainingSettings | None = None  # a second pass, which continues from the first
