@@ -21,6 +21,7 @@ Element = etree._Element
 # Masked text to write with an element, by the attribute's written name or `CONTENT`. None drops
 # the element.
 MaskedTexts = Mapping[Element, Mapping[str, str] | None]
+_NOTHING: Mapping[str, str] = {}
 
 
 def escaped(text: str) -> str:
@@ -83,6 +84,7 @@ class AllowList:
         self._escape, self._never_empty = escape, frozenset(never_empty)
         self._namespaces = {v.prefix: v.namespace for v in vocabularies} | {"r": RELATIONS}
         self._rules = {tag: rule for v in vocabularies for tag, rule in self._rules_of(v)}
+        self._cached_start = lru_cache(maxsize=4096)(self._start_of_copy)  # formatting repeats
         self.declarations = {
             f"xmlns:{prefix}" if prefix else "xmlns": namespace
             for prefix, namespace in self._namespaces.items()
@@ -117,8 +119,11 @@ class AllowList:
 
     def attributes(self, element: Element) -> dict[str, str]:
         """The allowed ones, by their written names."""
-        _, names, is_plain, _ = self._rules[str(element.tag)]
-        return {names[key]: v for key, v in element.items() if key in names and is_plain(v)}
+        return self._allowed(str(element.tag), element.items())
+
+    def _allowed(self, tag: str, items: Iterable[tuple[str, str]]) -> dict[str, str]:
+        _, names, is_plain, _ = self._rules[tag]
+        return {names[key]: value for key, value in items if key in names and is_plain(value)}
 
     def left_out(self, element: Element) -> dict[str, str]:
         """The attributes of an allowed element that are not copied, by their names as read."""
@@ -127,27 +132,39 @@ class AllowList:
 
     def tag(self, name: str, content: str = "", /, **attributes: object) -> str:
         """An element around `content`, which is markup already."""
-        written = "".join([f' {key}="{self._escape(str(v))}"' for key, v in attributes.items()])
-        return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
+        start = self._start(name, attributes)
+        return f"{start}>{content}</{name}>" if content else f"{start}/>"
+
+    def _start(self, name: str, attributes: Mapping[str, object]) -> str:
+        written = [f' {key}="{self._escape(str(value))}"' for key, value in attributes.items()]
+        return f"<{name}{''.join(written)}"
+
+    def _start_of_copy(self, tag: str, *items: tuple[str, str]) -> str:
+        return self._start(self._rules[tag].name, self._allowed(tag, items))
 
     def copied(self, elements: Iterable[Element], texts: MaskedTexts) -> str:
         """The allowed markup of the elements. The only text in it comes from `texts`."""
         parts = []
         for element in elements:
-            rule = self._rules.get(str(element.tag))
-            if rule is None or (given := texts.get(element, {})) is None:
+            tag = str(element.tag)
+            rule = self._rules.get(tag)
+            if rule is None or (given := texts.get(element, _NOTHING)) is None:
                 continue
-            attributes = self.attributes(element) if rule.attributes else {}
             content = ""
             if given:
-                attributes.update(given)
+                attributes = {**self.attributes(element), **given}
                 content = self._escape(attributes.pop(CONTENT, ""))
-            elif rule.keeps_text and element.text and rule.is_plain(element.text.strip()):
-                content = self._escape(element.text.strip())
+                start = self._start(rule.name, attributes)
+            else:
+                start = self._cached_start(tag, *element.items())
+                if rule.keeps_text and element.text and rule.is_plain(element.text.strip()):
+                    content = self._escape(element.text.strip())
             if len(element):
                 content += self.copied(element, texts)
-            if content or rule.name not in self._never_empty:
-                parts.append(self.tag(rule.name, content, **attributes))
+            if content:
+                parts.append(f"{start}>{content}</{rule.name}>")
+            elif rule.name not in self._never_empty:
+                parts.append(f"{start}/>")
         return "".join(parts)
 
     def part(self, root: Element, texts: MaskedTexts) -> list[bytes]:

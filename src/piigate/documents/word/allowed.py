@@ -179,7 +179,7 @@ _VML = {
     "formulas": "",
     "f": "eqn",
     "path": "arrowok fillok gradientshapeok textpathok textboxrect o:connecttype",
-    "fill": "on color color2 opacity angle focus",
+    "fill": "on type color color2 colors opacity angle focus focusposition focussize method",
     "stroke": "on color weight dashstyle linestyle joinstyle endcap startarrow endarrow",
     "shadow": "on color opacity offset",
     "textbox": "inset",

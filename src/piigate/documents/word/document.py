@@ -14,7 +14,7 @@ from piigate.documents.rows import Cell, Row
 from piigate.documents.word import drawings, revisions
 from piigate.documents.word.allowed import ALLOWED, W, Written
 from piigate.documents.word.attributes import AttributeText, attribute_texts
-from piigate.documents.word.dropped import BY_PART, Dropped, remove, unwrap
+from piigate.documents.word.dropped import BY_PART, DOCUMENTS, Dropped, remove, unwrap
 from piigate.documents.word.fields import Field, kept_fields, spell_out_simple_fields
 from piigate.documents.word.names import Names
 from piigate.documents.word.passages import Passages
@@ -60,7 +60,8 @@ class Document:
             self._reduce(part.root, names)
             names.rename(part.root, self._texts)
             self._attributes += attribute_texts(part.root)
-            self._passages.read(part.root)
+            if part.root.find(f".//{W}p") is not None:
+                self._passages.read(part.root)
 
     def _present(self, kind: str, owner: str) -> list[str]:
         names = dict.fromkeys(self._package.take(owner, kind))
@@ -132,6 +133,11 @@ class Document:
 
     def dropped_texts(self) -> Iterator[str]:
         """What masking would leave out of the parts that it keeps."""
+        if DOCUMENTS in self._dropped.notices:
+            raise InputError(
+                "a part of its text is an embedded document, which cannot be read. Open it in "
+                "Word and save it again."
+            )
         yield from self._dropped.texts()
         masked = {(text.element, ALLOWED.as_read(text.attribute)) for text in self._attributes}
         for part in self._parts:

@@ -9,7 +9,7 @@ CHANGES = "tracked changes and their authors (the changes are accepted)"
 FIELDS = "codes of fields such as dates, links and merge fields (their text stays)"
 READINGS = "ruby over masked text"
 _CHARTS = "charts and SmartArt"
-_DOCUMENTS = "documents embedded in the text"
+DOCUMENTS = "documents embedded in the text"
 _SETTINGS = "document variables, mail merge settings and the template's path"
 BY_PART = {
     "word/(?:charts|diagrams|drawings)": _CHARTS,
@@ -21,8 +21,8 @@ BY_PART = {
     "word/(?:websettings|styleswitheffects|people)": "",
 }
 _BY_ELEMENT = {
-    "altChunk": _DOCUMENTS,
-    "subDoc": _DOCUMENTS,
+    "altChunk": DOCUMENTS,
+    "subDoc": DOCUMENTS,
     "imagedata": PICTURES,
     "pic": PICTURES,
     "hlinkClick": LINKS,

@@ -14,11 +14,11 @@ _STYLE_WORDS = """
     accent acronym address annotation authorities balloon bibliography block body book bullet
     caption char cite classic closing code colorful columns comment contemporary continue dark
     date default definition document e effects elegant emphasis endnote envelope figures first
-    followed font footer footnote grid header heading html hyperlink indent index intense keyboard
-    light line list macro mail map medium message no normal note number of page paragraph
-    placeholder plain preformatted professional quote reference return salutation sample shading
+    followed font footer footnote grid hashtag header heading html hyperlink indent index intense keyboard
+    light line list macro mail map medium mention message no normal note number of page paragraph
+    placeholder plain preformatted professional quote reference return revision salutation sample shading
     signature simple spacing strong subject subtitle subtle table text theme title toa toc
-    typewriter variable web 3d
+    typewriter unresolved variable web 3d
 """
 _WORD = "|".join(sorted(_STYLE_WORDS.split(), key=len, reverse=True))
 _BUILT_IN_STYLE = rf"(?i:(?:(?:{_WORD})[ ()-]*+(?:[1-9][ -]*+)?)++)"
@@ -27,8 +27,10 @@ _AUTOMATIC = {
     "Style ": re.compile(_BUILT_IN_STYLE),
     "Style": re.compile(f"{_BUILT_IN_STYLE}|af{{0,4}}[0-9a-f]?|[0-9]{{1,3}}"),
     "Bookmark": re.compile("_(?:Toc|Ref|Hlk)[0-9]{1,10}|_GoBack|_top|"),
-    "Shape": re.compile("_x0000_[st][0-9]{1,5}|PowerPlusWaterMarkObject[0-9]{0,10}"),
+    "Shape": re.compile("_x0000_[ist][0-9]{1,5}|PowerPlusWaterMarkObject[0-9]{0,10}"),
 }
+# Names that a check need not read: our own, LibreOffice's, and a style that Ichitaro leaves.
+_MADE_UP = re.compile(r"(?:Style ?|Bookmark|Shape|Item|Author)[0-9]+|__[A-Za-z]+__[0-9_]+|一太郎.{0,3}")
 _STYLE_USES = ("pStyle", "rStyle", "tblStyle", "basedOn", "next", "link", "styleLink")
 _STYLE_TAGS = tuple(W + name for name in (*_STYLE_USES, "numStyleLink"))
 _SHAPE_TAGS = (f"{WP}docPr", f"{WPS}cNvPr", f"{{{NAMESPACES['wpg']}}}cNvPr")
@@ -51,7 +53,8 @@ class Names:
         key = name.casefold() if kind == "Bookmark" else name
         if key not in numbers:
             numbers[key] = len(numbers) + 1
-            if not re.fullmatch(f"{kind}[0-9]+", name):  # as an earlier masking left it
+            is_derived = kind == "Style" and name.isascii()  # from the style's name
+            if not is_derived and not _MADE_UP.fullmatch(name):
                 self._dropped.text(name)
         return f"{kind}{numbers[key]}"
 
