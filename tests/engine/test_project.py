@@ -10,7 +10,7 @@ from contextlib import nullcontext
 import pytest
 from workbench import SECRET, edit, gold_records, record, write_jsonl
 
-from piigate.project import Project
+from piigate.project import Project, predictors
 from piigate.project.registry import add_set
 
 LOGGING = "open('seen', 'a').write('x' * len(texts)); return [find(t) for t in texts]"
@@ -231,3 +231,15 @@ def test_nor_may_its_spans_quote_private_text(bench, written, status):
 def test_damaged_digests_only_cost_an_amendment(bench, damage):
     (bench.root / "fixtures" / "digests" / "gold.txt").write_bytes(damage)
     assert "piigate amend" in bench.add("gold", [*gold_records(), record("new", "なし")])
+
+
+def test_a_marked_table_is_predicted_as_it_would_be_masked(bench, tmp_path):
+    """The detector knows neither name; the column's heading gives them away."""
+    table = tmp_path / "staff.csv"
+    rows = "氏名,区分\n{PERSON:佐藤 一郎},常勤\n{PERSON:鈴木 恵},非常勤\n"
+    table.write_text(rows, encoding="utf-8")
+    bench.run("add", table, "--name", "staff")
+    project = Project(bench.root)
+    [document] = (staff := project.set("staff")).documents
+    [spans] = predictors.load(project, "first").predictions(staff, [0])
+    assert [document.text[s.start : s.end] for s in spans] == ["佐藤 一郎", "鈴木 恵"]

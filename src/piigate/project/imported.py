@@ -104,9 +104,8 @@ class PredictionsFile:
             if name in keys and gold.secret and "key" in record:
                 raise InputError(f"{self.path}, line {line}: it holds a plain hash of private text")
             if name in keys and record.get("keyed", keys[name]) != keys[name]:
-                raise InputError(
-                    f"{self.path}, line {line}: they are for another text than {name!r}"
-                )
+                problem = f"these predictions are for another text than {name!r}"
+                raise InputError(f"{self.path}, line {line}: {problem}")
 
     def _refuse_ambiguous_ids(self, records: list[tuple[int, jsonl.Record]]) -> None:
         if bare := [(n, r) for n, r in records if not r.keys() & {"set", "text"}]:

@@ -47,10 +47,9 @@ def _freeze_again(old: Champion, event: Rollback, progress: Progress) -> Champio
     project = old.project
     now = predictors.load(project, old.name)
     if now.fingerprint != old.fingerprint:
-        folder = old.folder.relative_to(project.root).as_posix()
         raise InputError(
             f"the predictions of {old.version} were not kept. From version control, restore "
-            f"{old.name} as it was when promoted, or {folder}, and run this again"
+            f"{old.name} as it was when promoted, and run this again"
         )
     sets = [gold for gold in project.judging(event.line) if gold.name in old.record.frozen]
     for gold in sets:
