@@ -30,6 +30,7 @@ _TYPED_ATTRIBUTES = frozenset(
 _TYPED_VALUES = frozenset(("filter", "customFilter", "inputCells", "s", "docVar", "attr"))
 _FONT_ATTRIBUTES = frozenset(("typeface", "ascii", "hAnsi", "eastAsia", "cs", "font", "style"))
 _FONT_ELEMENTS = frozenset(("rFont", "font", "altName"))
+_ANONYMOUS = "Microsoft Office User"
 _NO_KEYWORD = re.compile(r"[^\x00-\x7f]|\w@\w+\.")
 _TECHNICAL = re.compile(
     r"""[-+0-9.eE]{,9}|[-0-9]+T[0-9:.]+(?:Z|[-+][0-9:]+)?|-?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?
@@ -84,4 +85,4 @@ def dropped_rows(package: Package, others: Iterable[str]) -> Iterator[Row]:
     for name in sorted(package.parts.keys() - package.taken):
         if name.endswith((".xml", ".rels")) and package.parts[name].file_size:
             texts |= dict.fromkeys(texts_in(package.tree(name)))
-    return (Row([Cell(text)]) for text in texts if text.strip())
+    return (Row([Cell(text)]) for text in texts if text.strip() and text != _ANONYMOUS)

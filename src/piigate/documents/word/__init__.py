@@ -16,8 +16,9 @@ def rewrite(job: Job) -> Iterator[Row]:
     with opened(job.path, _WORD) as package:
         document = Document(package)
         yield from job.process([document.row(person=job.path.stem)])
-        if job.output is None:
+        if job.is_check:
             yield from job.process(dropped_rows(package, document.dropped_texts()))
+        if job.output is None:
             return
         output = Output(job.output, "wordprocessingml", "document.main")
         with output.archive:

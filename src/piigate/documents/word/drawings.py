@@ -11,6 +11,7 @@ from piigate.documents.word.allowed import MC, NAMESPACES, VML_VALUE, WP, WPS, W
 from piigate.documents.word.dropped import Dropped, unwrap
 
 _SHAPE_KINDS = {NAMESPACES[prefix] for prefix in ("wps", "wpg", "wpc")}
+_STRICT_KINDS = {"wsp": "wps", "wgp": "wpg", "grpSp": "wpg", "wpc": "wpc"}
 _FRAME = (
     f'<wps:wsp xmlns:wps="{NAMESPACES["wps"]}" xmlns="{NAMESPACES["a"]}"><wps:cNvSpPr/><wps:spPr>'
     '<xfrm><off x="0" y="0"/><ext cx="{}" cy="{}"/></xfrm><prstGeom prst="rect"><avLst/></prstGeom>'
@@ -46,24 +47,24 @@ def empty_pictures(root: Element, dropped: Dropped) -> None:
         embedded.tag = f"{W}pict"
         dropped.notices.add(PICTURES)
     for data in list(root.iter(f"{DRAWING}graphicData")):
-        if data.find(f"{WP}wsp") is not None:
-            _from_strict(data)
+        if (shape := data.find(f"{WP}*")) is not None:
+            _from_strict(shape, WPS)
+            data.set("uri", etree.QName(shape).namespace or "")
         if data.get("uri") not in _SHAPE_KINDS:
             _leave_frame(data, dropped)
 
 
-def _from_strict(data: Element) -> None:
-    """Strict Open XML keeps a shape in the namespace of its placement."""
-    for element in data.iter("{*}*"):
-        if local_name(element.tag) == "txbxContent":
-            element.tag = f"{W}txbxContent"
-        elif str(element.tag).startswith(WP) and not _is_in_text(element, data):
-            element.tag = WPS + local_name(element.tag)
-    data.set("uri", NAMESPACES["wps"])
-
-
-def _is_in_text(element: Element, data: Element) -> bool:
-    return next(element.iterancestors(f"{DRAWING}graphicData", f"{W}txbxContent")) is not data
+def _from_strict(element: Element, namespace: str) -> None:
+    """Strict Open XML has shapes and groups in one namespace. `namespace` is the parent's."""
+    name = local_name(element.tag)
+    if name == "txbxContent":
+        element.tag = W + name
+    elif str(element.tag).startswith(WP):
+        if name in _STRICT_KINDS:
+            namespace = f"{{{NAMESPACES[_STRICT_KINDS[name]]}}}"
+        element.tag = namespace + name
+        for child in element:
+            _from_strict(child, namespace)
 
 
 def _leave_frame(data: Element, dropped: Dropped) -> None:

@@ -12,12 +12,12 @@ from piigate.documents.word.dropped import Dropped
 # Word finds its own styles by name, such as "heading 1" or "Light Grid Accent 2".
 _STYLE_WORDS = """
     accent acronym address annotation authorities balloon bibliography block body book bullet
-    caption char cite classic closing code colorful columns comment contemporary continue dark
-    date default definition document e effects elegant emphasis endnote envelope figures first
-    followed font footer footnote grid hashtag header heading html hyperlink indent index intense keyboard
+    caption char cite classic closing code colorful columns comment contemporary continue dark date
+    default definition document e effects elegant emphasis endnote envelope figures first followed
+    font footer footnote grid hashtag header heading html hyperlink indent index intense keyboard
     light line list macro mail map medium mention message no normal note number of page paragraph
-    placeholder plain preformatted professional quote reference return revision salutation sample shading
-    signature simple spacing strong subject subtitle subtle table text theme title toa toc
+    placeholder plain preformatted professional quote reference return revision salutation sample
+    shading signature simple spacing strong subject subtitle subtle table text theme title toa toc
     typewriter unresolved variable web 3d
 """
 _WORD = "|".join(sorted(_STYLE_WORDS.split(), key=len, reverse=True))
@@ -29,8 +29,11 @@ _AUTOMATIC = {
     "Bookmark": re.compile("_(?:Toc|Ref|Hlk)[0-9]{1,10}|_GoBack|_top|"),
     "Shape": re.compile("_x0000_[ist][0-9]{1,5}|PowerPlusWaterMarkObject[0-9]{0,10}"),
 }
-# Names that a check need not read: our own, LibreOffice's, and a style that Ichitaro leaves.
-_MADE_UP = re.compile(r"(?:Style ?|Bookmark|Shape|Item|Author)[0-9]+|__[A-Za-z]+__[0-9_]+|一太郎.{0,3}")
+# Names that a check need not read: our own, and ones that programs give and that look personal.
+_MADE_UP = re.compile(
+    r"(?:Style ?|Bookmark|Shape|Item|Author)[0-9]+|__[A-Za-z]+__[0-9_]+|一太郎.{0,3}"
+    r"|角丸四角形.* [0-9]+"
+)
 _STYLE_USES = ("pStyle", "rStyle", "tblStyle", "basedOn", "next", "link", "styleLink")
 _STYLE_TAGS = tuple(W + name for name in (*_STYLE_USES, "numStyleLink"))
 _SHAPE_TAGS = (f"{WP}docPr", f"{WPS}cNvPr", f"{{{NAMESPACES['wpg']}}}cNvPr")

@@ -17,7 +17,8 @@ def rewrite(job: Job) -> Iterator[Row]:
         workbook = Workbook(package, job.notices)
         if job.output is None:
             yield from workbook.process(job.process, None)
-            yield from job.process(dropped_rows(package, workbook.dropped_texts()))
+            if job.is_check:
+                yield from job.process(dropped_rows(package, workbook.dropped_texts()))
             return
         output = Output(job.output, "spreadsheetml", "sheet.main")
         with output.archive:

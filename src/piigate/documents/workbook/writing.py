@@ -129,7 +129,7 @@ class RowWriter:
             if formula:  # the shifted dates give the new result
                 return _markup(reference, style, kind, "", formula)
             replacement = "[DATE]"
-        if value and replacement is not None:
+        if value and kind != "e" and replacement is not None:  # an error shows nothing
             self._book.notices.add(dropped.RESULTS)
             kind, value, formula = "str", replacement, ""
         if kind == "str" and value and not formula:
