@@ -78,3 +78,11 @@ def test_a_folder(desk):
     said = desk.run("audit", sheet.path, "--language", "en")
     assert "Over-masking: 1 in the sample" in said
     assert "the folder (2 files)" in sheet.path.with_suffix(".audit.html").read_text("utf-8")
+
+
+def test_a_review_without_corrections_changes_nothing(desk):
+    rows = [["患者ID", "点数"], *([str(number), "1203"] for number in range(1200, 1210))]
+    table, plan = desk.table(rows), desk.folder / "plan.toml"
+    plan.write_text('version = 1\n[columns]\n"患者ID" = "ID"\n"点数" = "keep"', "utf-8")
+    sheet = desk.review(table, "--plan", plan).check_all().save()
+    assert masked(desk, table, "--plan", plan, "--reviewed", sheet).count("[ID],1203") == 10

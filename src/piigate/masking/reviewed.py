@@ -7,7 +7,7 @@ wherever else it stands, but what they set free is set free in that row alone.
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from piigate.detection.finder import Finder, within_lines
@@ -24,8 +24,9 @@ from piigate.text.mentions import KnownValues, forms
 
 @dataclass(repr=False)
 class _Correction:
-    hidden: list[Span] = field(default_factory=list)
-    freed: set[tuple[int, int]] = field(default_factory=set)
+    hidden: list[Span]
+    added: list[Span]  # those of them that the reviewer typed
+    freed: set[tuple[int, int]]
 
 
 def file_hash(path: Path) -> str:
@@ -88,11 +89,17 @@ class Reviewed:
         place = Place(item.key.sheet, item.key.row)
         for before, after in zip(item.cells(item.found), item.cells(answer.spans), strict=True):
             hidden = list(after.spans)
+            seen = {span[:3] for span in before.spans}
+            added = [span for span in hidden if span[:3] not in seen]
             freed = {piece[:2] for piece in _outside(before.spans, after.spans, after.text)}
-            if twin := corrections.get((place, after.text)):  # where they disagree, hide
-                hidden, freed = union([*twin.hidden, *hidden]), twin.freed & freed
-            corrections[place, after.text] = _Correction(hidden, freed)
-            for span in hidden:
+            if twin := corrections.get((place, after.text)):
+                # Equal cells of a row cannot be told apart. Each keeps its own hits, both get the
+                # misses, and neither is set free unless both are.
+                added = union([*twin.added, *added])
+                hidden = union([*added, *(span for span in hidden if span in twin.hidden)])
+                freed &= twin.freed
+            corrections[place, after.text] = _Correction(hidden, added, freed)
+            for span in added:
                 if any(_outside([span], before.spans, after.text)):
                     value = after.text[span.start : span.end]
                     self._missed += [(form, span.label) for form in forms(value, span.label)]
