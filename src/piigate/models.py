@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from piigate import huggingface, opf
+from piigate import adapter, huggingface, opf
 from piigate.compact import detector as compact
 from piigate.errors import InputError
 from piigate.spans import Span
@@ -38,6 +38,7 @@ class TrainedModel:
 
     labels: Sequence[str]
     heavy: bool
+    reads: bool  # whether it applies `text.reading` itself
     settings: Mapping[str, object]
     detect: Detect
 
@@ -54,6 +55,7 @@ def load(folder: Path) -> TrainedModel:
     return TrainedModel(
         runtime.labels_of(folder),
         runtime.HEAVY,
+        runtime is compact or (folder / adapter.FILE).is_file(),
         runtime.settings_of(folder),
         runtime.trained(folder),
     )

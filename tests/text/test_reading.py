@@ -161,3 +161,12 @@ def test_values_are_found_inside_a_url():
     text = "見て https://a.jp/?n=%E6%A1%90%E5%B1%B1"
     found = inside_urls(with_reading(rules), text, [Span(3, len(text), "URL")])
     assert values(text, found) == ["%E6%A1%90%E5%B1%B1"]
+
+
+@pytest.mark.parametrize("plate", ["品川 330 ね 12-34", "なにわ 581 で 70-05"])
+def test_a_number_plates_kana_is_no_filler(plate):
+    assert read(f"車のナンバーは{plate}です").text == f"車のナンバーは{plate}です"
+
+
+def test_groups_with_one_space_between_stay_one_piece():
+    assert "482 913 006" in read("番号は482 913 006、えー、7712").text

@@ -9,6 +9,7 @@ model = models.load(WEIGHTS)
 
 LABELS = model.labels
 HEAVY = model.heavy
+READS = model.reads
 FILES = [WEIGHTS]
 SETTINGS = model.settings
 detect = model.detect

@@ -38,7 +38,8 @@ _PARTICLE = re.compile("[にご](?!番|号)(?=[一-鿿])")  # …に電話, …�
 _FILLER = (
     "はい|ハイ|ええと?|えー+っ?と?|えっと|あのー*|あー+っ?|あっ|あ(?=、)|うん|うーん|んー+|そのー+|ハイフン"
     "|すみません|すいません|失礼しました|それから|それで|ほんで|そんで|続いて|続けて|次が|最後が|そして|どうぞ"
-    "|お願いします|ですね|です|でー*|ね"
+    "|お願いします|ですね|です|でー+"
+    "|(?<! )[でね]|[でね](?! )"  # alone between spaces, a kana is part of a code
 )
 _TIME = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]{1,3})?"
 _ROLE = (
@@ -127,7 +128,7 @@ def dictation(text: str) -> Iterator[Change]:
             is_digit_by_digit = group[1] - group[0] == following[1] - following[0] == 1
             if is_digit_by_digit and gap in ("、", " "):
                 yield Change(group[1], following[0], "")
-            else:
+            elif gap not in (" ", "-"):  # written so, the two groups are one piece
                 yield from _bridge(text, group[1], following[0], "" if is_dropped else "-")
 
 
