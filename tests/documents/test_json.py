@@ -88,6 +88,21 @@ def test_a_transcript_is_one_text(desk, name):
     assert segments[0]["text"] == said[0]
 
 
+def test_times_in_a_recording_stay(desk):
+    times = [(0.0, 3.52), (3.52, 12.25), (12.25, 14.1), (14.1, 20.12)]
+    call = [{"start": start, "end": end, "text": f"{NAME}です"} for start, end in times]
+    segments = json.loads(desk.masked("a.json", json.dumps(call)))
+    assert [(segment["start"], segment["end"]) for segment in segments] == times
+
+
+def test_pairs_and_bare_lists(desk):
+    pairs = {"form": [["氏名", "森"], ["会員番号", 48291]]}
+    assert json.loads(desk.masked("a.json", json.dumps(pairs))) == {
+        "form": [["氏名", "[PERSON]"], ["会員番号", "[ID]"]]
+    }
+    assert json.loads(desk.masked("a.json", json.dumps(PEOPLE))) == ["[PERSON]"] * len(PEOPLE)
+
+
 def test_comments_and_several_values_are_read(desk):
     text = f'// {NAME}さんの設定\n{{"tel": "{PHONE}", /* {EMAIL} */ }}\n[1,]\n'
     assert desk.masked("a.json", text) == (

@@ -108,6 +108,12 @@ def test_every_part_is_masked_or_dropped(desk):
     )
 
 
+def test_files_inside_a_body_are_dropped(desk):
+    lines = base64.encodebytes(BODY.encode() * 3).decode()
+    message = mail(f"{BODY}\nContent-Transfer-Encoding: base64\n\n{lines}")
+    assert lines[:20] not in read(desk.masked("a.eml", message.as_bytes())).get_content()
+
+
 def test_a_nested_mail_in_base64(desk):
     data = b"Subject: x\nContent-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
     output = read(desk.masked("a.eml", data + base64.encodebytes(mail().as_bytes())))

@@ -23,7 +23,8 @@ PLACES_IN_HTML = {
     "stray word": f"<p {NAME}様>x</p {NAME}様>",
     "link": f'<a href="find?name={quote(NAME)}">x</a><a href="mailto:{EMAIL}">y</a>',
     "comment": f"<!-- {NAME}様 --><![CDATA[{NAME}様]]><?php echo '{NAME}様' ?>",
-    "script": f"<script>var a = '{ESCAPES}様', b = `{NAME}様`; // {NAME}様\n/{NAME}/.test(a)</script>",
+    "script": f"<script>var a = '{ESCAPES}様', b = `{NAME}様`; // {NAME}様\n"
+    f"/{NAME}/.test(a)</script>",
     "handler": f'<a onclick="show(&quot;{NAME}様&quot;)">x</a>',
     "style": f'<style>p::after {{ content: "{NAME}様" }}</style>',
     "form": f'<label>氏名</label><input value="{NAME}"><textarea>{NAME}様</textarea>',

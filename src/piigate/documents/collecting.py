@@ -1,6 +1,6 @@
 """Gathering a text's passages into rows, and writing the text again with their edits.
 
-Formats with a syntax of their own are read this way. All that is not hidden stays as it was written.
+Formats with a syntax of their own are read this way. What is not hidden stays as it was written.
 """
 
 from collections.abc import Callable, Iterable, Iterator

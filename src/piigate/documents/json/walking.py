@@ -26,15 +26,23 @@ _HEADER_KEYS = frozenset(("columns", "header", "headers", "fields", "cols"))
 _SPEECH_KEYS = frozenset(("text", "transcript", "utterance", "content", "発話", "発言", "内容"))
 _WORD_KEYS = frozenset(("word", "punctuated_word", "token"))
 _SPEECH_ARRAY = re.compile("(?i)segments|utterances|words|turns|phrases|transcripts?|dialog(ue)?")
+# Times within a recording, which are kept.
+_TIME_KEY = re.compile(r"(?i)(?:start|begin|end|offset|duration)\w*|seek|confidence")
+_TIME = re.compile(
+    r"[0-9]{1,7}(?:\.[0-9]+)?s?|[0-9]+:[0-9]{2}:[0-9]{2}[.,][0-9]+"
+)
 # The first keys of a record, up to one that marks it as a turn of a conversation.
 _TURN = re.compile(
     rf'\{{(?:[^"{{}}]++|{STRING}){{0,40}}?'
-    r'"(?i:speaker\w*|話者|start(?:_?time|_ms)?|word|(?P<chat>role(?="\s*:\s*"(?:user|system)")))"\s*:'
+    r'"(?i:(?:speaker\w*|話者|word)"\s*:'
+    rf'|start(?:_?time|_ms)?"\s*:\s*"?(?:{_TIME.pattern})["\s,}}]'
+    r'|(?P<chat>role"\s*:\s*"(?:user|system)"))'
 )
+_BARE_VALUES = Column("A")  # those of an array that is under no key
 
 
-class _Number(Passage):
-    """A hidden number becomes a string."""
+class Number(Passage):
+    """A number, which becomes a string if any of it is hidden."""
 
     def edits_for(self, cell: Cell) -> Iterable[Edit]:
         quoted = f'"{escaping_of(self.source).encode(cell.masked)}"'
@@ -122,7 +130,7 @@ class Walk:
             if kind == "opening":
                 self._open(level, token)
             elif kind == "number":
-                self._add_value(level, _Number(self._source, self._outer).add(*token.span()))
+                self._add_value(level, Number(self._source, self._outer).add(*token.span()))
             elif kind == "string":
                 self._add_string(level, token.start() + 1, token.end() - 1)
 
@@ -142,9 +150,9 @@ class Walk:
         if self._finds_records and (parent.has_records or is_outermost):
             self._end_row()
             self._collector.in_record = parent.has_records
-        if level.is_array and not level.keys:
-            if (is_outermost and self._grid) or parent.has_records:
-                self._grid_level, self._grid = level, self._grid or object()
+        is_row = parent.has_records or (is_outermost and self._grid)
+        if is_row and level.is_array and not level.keys:
+            self._grid_level, self._grid = level, self._grid or object()
         self._levels.append(level)
 
     def _classify(self, array: _Level, first_element: int) -> None:
@@ -202,29 +210,36 @@ class Walk:
             self._add_speech(keys, text, start, end, is_word="words" in level.keys)
         elif level.is_array and level.keys and _SPEECH_ARRAY.fullmatch(key):
             self._add_speech(keys, text, start, end, is_word=key == "words")
-        elif cell := self._add_value(level, passage):
-            if not level.is_array and key in NAMING_KEYS and is_heading(text):
-                level.label = text
-                cell.caption, cell.side_caption, cell.column = "", "", _unnamed(keys)
+        elif not level.is_array and key in NAMING_KEYS and is_heading(text):
+            level.label = text
+            self._collector.add(passage, "", _unnamed(keys))
+        else:
+            self._add_value(level, passage)
 
-    def _add_value(self, level: _Level, passage: Passage) -> Cell | None:
+    def _add_value(self, level: _Level, passage: Passage) -> None:
         if level is self._grid_level:
             if cell := self._collector.add(passage, "", column_at(level.index)):
                 self._grid_cells[level.index] = cell
-            return cell
+            return
         keys = level.member_keys
         caption = keys[-1] if keys else ""
+        if level.is_speech and _TIME_KEY.fullmatch(caption) and _TIME.fullmatch(passage.text):
+            return
         parent = self._levels[-2] if level.is_array else level
         if level.is_array and parent.is_array:  # a row of a table: its place names the column
             heading = parent.header[level.index] if level.index < len(parent.header) else ""
+            if not heading and level.index == 0 and is_heading(passage.text):
+                level.label = passage.text
+            elif not heading and level.index == 1:
+                heading = level.label  # as in ["氏名", "森"]
             keys, caption = (*keys, heading or letters(level.index)), heading or caption
         elif level.label and caption.lower() in VALUE_KEYS:
             keys, caption = (*keys, level.label), level.label
         wider = nested_caption(keys[-2], caption) if len(keys) > 1 else ""
-        cell = self._collector.add(passage, caption, column_of(keys), side_caption=wider)
+        column = column_of(keys) if keys else _BARE_VALUES
+        cell = self._collector.add(passage, caption, column, side_caption=wider)
         if cell and level.is_array and (parent.index <= 0 or caption in _HEADER_KEYS):
             level.texts.append(cell)
-        return cell
 
     def _add_speech(
         self, keys: tuple[str, ...], text: str, start: int, end: int, *, is_word: bool
@@ -261,5 +276,6 @@ def _is_header(array: _Level, parent: _Level) -> bool:
     if len(texts) != array.index + 1 or any(map(DATA.search, texts)):
         return False
     if parent.is_array:
-        return not parent.header and any(map(is_heading, texts))
+        is_pair = len(texts) == 2 and not is_heading(texts[1])
+        return not parent.header and not is_pair and any(map(is_heading, texts))
     return bool(array.keys) and array.keys[-1] in _HEADER_KEYS

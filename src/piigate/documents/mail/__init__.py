@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import webencodings
 
 from piigate.documents.formats import FORMATS, Job
+from piigate.documents.mail.charsets import is_utf8
 from piigate.documents.mail.headers import NAME_CAPTION
 from piigate.documents.mail.output import as_bytes
 from piigate.documents.mail.parts import Part, Parts
@@ -78,7 +79,7 @@ class _Mail:
                 folder = Path(stack.enter_context(TemporaryDirectory()))
                 job = replace(job, path=folder / job.path.name, opened=None)
                 job.path.write_bytes(part.content)
-            yield from run(job)
+            yield from FORMATS[part.format].load()(job) if part.is_body else run(job)
         part.masked = output.getvalue()
 
     def _process_body(self, rows: Iterable[Row]) -> Iterator[Row]:
@@ -99,5 +100,6 @@ class _Mail:
 
 
 def _encoding(part: Part) -> str | None:
-    """Mail programs label any attached text as ASCII or as the body's character set."""
-    return part.charset if part.charset in ("euc-jp", "utf-16le", "utf-16be") else None
+    """Mail programs label any attached text with a default, so then its bytes are asked."""
+    is_default = part.charset in ("us-ascii", "utf-8", "iso-2022-jp")
+    return None if is_default or is_utf8(part.content) else part.charset

@@ -33,7 +33,7 @@ codecs.register_error(_WINDOWS, _windows_extension)
 
 
 def decoded(data: bytes, charset: str | None, job: Job) -> str:
-    """The text of a part or a header. Labels are often wrong, so bytes that prove more come first."""
+    """The text of a part or a header. Labels are often wrong, so what the bytes prove stands."""
     encoding = webencodings.lookup((charset or "").partition("*")[0])
     name = encoding.codec_info.name if encoding else ""
     try:
@@ -41,7 +41,7 @@ def decoded(data: bytes, charset: str | None, job: Job) -> str:
             return data.decode("iso2022_jp_ext", _WINDOWS)
         if (charset or "").lower() == "utf-7":
             return data.decode("utf-7")
-        if not name.startswith("utf-16") and _is_utf8(data):
+        if not name.startswith("utf-16") and is_utf8(data):
             return data.decode("utf-8-sig")
         if name == "euc_jp":
             return data.decode(name, _WINDOWS)
@@ -58,7 +58,7 @@ def decoded(data: bytes, charset: str | None, job: Job) -> str:
         ) from None
 
 
-def _is_utf8(data: bytes) -> bool:
+def is_utf8(data: bytes) -> bool:
     return b"\0" not in data and data.decode("utf-8", "ignore").encode() == data
 
 

@@ -6,6 +6,8 @@ from email.message import Message
 from email.policy import compat32
 from hashlib import sha256
 
+import webencodings
+
 from piigate.documents.formats import FORMATS
 from piigate.documents.mail.parts import KNOWN_TYPES, Part
 from piigate.text.edits import edited
@@ -41,7 +43,7 @@ def _fill(message: Message, part: Part) -> bool:
         digest = sha256(b"".join(child.as_bytes(policy=_POLICY) for child in children))
         boundary = f"part-{digest.hexdigest()[:32]}"
         message.add_header("Content-Type", f"multipart/{part.subtype}", boundary=boundary)
-        message.set_payload(children)
+        message.set_payload([*children])
         return True
     if part.format == "eml":
         message["Content-Type"] = "message/rfc822"
@@ -55,7 +57,7 @@ def _fill(message: Message, part: Part) -> bool:
     else:
         kind = KNOWN_TYPES.guess_type(f"file{_suffix(part)}")[0] or "application/octet-stream"
         message["Content-Type"] = kind
-        if part.charset and kind.startswith("text/"):
+        if kind.startswith("text/") and part.charset and webencodings.lookup(part.charset):
             message.set_param("charset", part.charset)
         message.set_payload(part.masked)
         encode_base64(message)

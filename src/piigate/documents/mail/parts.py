@@ -21,10 +21,12 @@ UNREADABLE = "attachments that cannot be read"
 _TYPES = {"text/plain": "text", "text/html": "html", "text/csv": "csv", "message/rfc822": "eml"}
 _TRANSFER_ENCODINGS = ("", "7bit", "8bit", "binary", "base64", "quoted-printable")
 _ENCRYPTED = re.compile(r"multipart/encrypted|application/(?:x-)?pkcs7-mime")
+_CONTENT_HEADER = re.compile(r"(?im)^content-t[\w-]+:")
 _LONG_NUMBER = re.compile(r"\d{5,}")
-_INLINE_FILE = re.compile(  # as uuencode and PGP put one in a body
+_INLINE_FILE = re.compile(  # as uuencode, PGP and a bounce put one in a body
     r"(?ms)^begin [0-7]{3} [^\n]+\n[!-M][ -`]*\n.*?(?:^end$|\Z)"
     r"|^-----BEGIN PGP MESSAGE.*?(?:^-----END PGP MESSAGE-----|\Z)"
+    r"|(?:^[A-Za-z0-9+/]{60,76}\n){2,}(?:[A-Za-z0-9+/]*={0,2}$)?"
 )
 KNOWN_TYPES = MimeTypes()  # Python's own table, which is the same on every machine
 
@@ -83,13 +85,15 @@ class Parts:
                 f"{self._job.path} is encrypted, or wrapped in its signature. Save it decrypted."
             )
         # The headers after a broken line would be taken for text, and the body left encoded.
-        if any(isinstance(d, errors.MissingHeaderBodySeparatorDefect) for d in message.defects):
-            if re.search(r"(?im)^content-t[\w-]+:", str(message.get_payload())):
-                raise self._damaged()
+        is_cut = _has_defect(message, errors.MissingHeaderBodySeparatorDefect)
+        if is_cut and _CONTENT_HEADER.search(str(message.get_payload())):
+            raise self._damaged()
         part = Part(Headers(message, self._job, self.cells))
-        if kind.startswith("multipart/"):
-            if not message.is_multipart():
+        if kind.startswith("multipart/") and not message.is_multipart():  # it has no boundary
+            if self._count == 1 and str(message.get_payload()).strip():
                 raise self._damaged()
+            self.drop()
+        elif kind.startswith("multipart/"):
             part.subtype = "alternative" if kind == "multipart/alternative" else "mixed"
             part.children = [self._part(child, depth + 1) for child in _children(message)]
             if self._job.is_check:
@@ -114,13 +118,16 @@ class Parts:
 
     def _content(self, message: Message) -> bytes:
         content = message.get_payload(decode=True)
-        is_cut = any(isinstance(d, errors.InvalidBase64LengthDefect) for d in message.defects)
+        is_cut = _has_defect(message, errors.InvalidBase64LengthDefect)
         if is_cut or not isinstance(content, bytes):
             raise self._damaged()
         return content
 
     def _name(self, part: Part, message: Message) -> None:
-        name = _file_name(message, self._job)
+        try:
+            name = _file_name(message, self._job)
+        except InputError:
+            name = "unreadable"
         suffix = PurePosixPath(name).suffix.lower()
         part.suffix = suffix if suffix in SUFFIXES else ""
         if stem := name[: len(name) - len(part.suffix)]:
@@ -162,6 +169,10 @@ class Parts:
         self._job.notices.add(UNREADABLE)
         if self._job.is_check and not is_decoration:
             raise InputError(f"{self._job.path} has an attachment that cannot be checked.")
+
+
+def _has_defect(message: Message, kind: type[errors.MessageDefect]) -> bool:
+    return any(isinstance(defect, kind) for defect in message.defects)
 
 
 def _children(message: Message) -> list[Message]:

@@ -10,8 +10,8 @@ import webencodings
 from piigate.documents.collecting import Collector, rewritten_whole
 from piigate.documents.formats import Job
 from piigate.documents.markup.names import rows_of_names
-from piigate.documents.markup.reading import Reading
 from piigate.documents.markup.tree import parse
+from piigate.documents.markup.walking import TreeWalk
 from piigate.documents.rows import Row
 from piigate.documents.stream import Stream
 from piigate.errors import InputError
@@ -30,10 +30,10 @@ def rewrite(job: Job) -> Iterator[Row]:
     if not is_html:
         _validate(collector)
     tree = parse(text, is_html=is_html, check_depth=collector.check_depth)
-    reading = Reading(collector, is_html=is_html)
-    reading.read(tree.root)
+    walk = TreeWalk(collector, is_html=is_html)
+    walk.read(tree.root)
     rows = collector.take_rows() + rows_of_names(tree.names)
-    return rewritten_whole(stream, collector, rows, reading.ruby.hide_readings)
+    return rewritten_whole(stream, collector, rows, walk.ruby.hide_readings)
 
 
 def _declared_encoding(opening: bytes) -> str | None:

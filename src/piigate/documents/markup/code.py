@@ -1,16 +1,13 @@
 """Scripts and style sheets. Their strings, comments and named numbers are read; code stays code."""
 
 import re
-from collections.abc import Iterable
 
 from piigate.documents.collecting import Collector
 from piigate.documents.json.syntax import is_container
-from piigate.documents.json.walking import Walk
+from piigate.documents.json.walking import Number, Walk
 from piigate.documents.keyed import may_hold_data
 from piigate.documents.passages import Escaping, Passage
-from piigate.documents.rows import Cell
 from piigate.text.captions import announced_label
-from piigate.text.edits import Edit
 
 _TOKEN = re.compile(
     r"""(?P<quote>["'])(?P<string>(?:(?!(?P=quote))[^\\\n]|\\.)*+)(?P=quote)?"""
@@ -48,11 +45,6 @@ _IN_STRING = Escaping(
 )
 
 
-class _Number(Passage):
-    def edits_for(self, cell: Cell) -> Iterable[Edit]:
-        return self.written([Edit(0, len(cell.text), f'"{_IN_STRING.encode(cell.masked)}"')])
-
-
 def add_code(collector: Collector, code: Passage, *, is_style: bool = False) -> None:
     text, done = code.text, 0
     if is_container(text):
@@ -73,7 +65,7 @@ def add_code(collector: Collector, code: Passage, *, is_style: bool = False) -> 
         caption = named[1] if named and not is_style else ""
         if kind == "number":
             if _announces(caption) or may_hold_data(token[kind]):
-                collector.add(_Number(text, code).add(*token.span()), caption)
+                collector.add(Number(text, code).add(*token.span()), caption)
         else:
             passage = Passage(text, code).add(*token.span(kind), _IN_STRING)
             if is_container(passage.text):

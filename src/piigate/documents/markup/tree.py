@@ -31,12 +31,11 @@ _ATTRIBUTE = re.compile(
     r"|=(?P<stray>\S*+)"
 )
 
-BLOCKS = frozenset(
-    "address article aside blockquote body button caption center dd details dialog div dl dt "
-    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header html label legend li main "
-    "nav noscript ol optgroup option p pre section select summary svg table tbody td template text "
-    "textarea tfoot th thead title tr ul".split()
-)
+_BLOCK_NAMES = """address article aside blockquote body button caption center dd details dialog div
+dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header html label legend li
+main nav noscript ol optgroup option p pre section select summary svg table tbody td template text
+textarea tfoot th thead title tr ul"""
+BLOCKS = frozenset(_BLOCK_NAMES.split())
 CODE = frozenset(("script", "style"))
 # Other elements of HTML are kept without their content, since old pages never close them.
 _CONTAINERS = BLOCKS | CODE | {"ruby", "rt", "rp"}
@@ -140,9 +139,10 @@ def _place_html(element: Element, stack: list[Element], *, closes: bool, is_empt
     if name in _IMPLIED:
         _close(stack, *_IMPLIED[name])
     stack[-1].children.append(element)
-    if name in CODE or (name in _CONTAINERS and not is_empty):
-        if not (is_empty and element.attributes and name in CODE):  # <script src="…"/> in XHTML
-            stack.append(element)
+    # A browser reads on after <script/>, but XHTML ends <script src="…"/> there.
+    has_content = not is_empty or (name in CODE and not element.attributes)
+    if name in _CONTAINERS and has_content:
+        stack.append(element)
 
 
 def _close(stack: list[Element], names: set[str], limits: set[str]) -> None:

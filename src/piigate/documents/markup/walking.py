@@ -6,6 +6,7 @@ XML, an element that holds only text is a value, in the column that its path nam
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from piigate.documents.collecting import ROW_SIZE, Collector
 from piigate.documents.grids import column_at
@@ -22,9 +23,7 @@ from piigate.text.captions import announced_label, is_heading
 
 _GAPS = {"br": "\n", "hr": "\n", "img": " ", "input": " ", "lb": "\n", "tab": " "}
 # Elements of XML that only style their text, or split it into runs.
-_INLINE = frozenset(
-    "a b i u s r t em rb rp rt sub sup hi span tspan font ruby strong bold italic emphasis".split()
-)
+_INLINE = re.compile("[abiusrt]|em|r[bpt]|su[bp]|hi|t?span|font|ruby|strong|bold|italic|emphasis")
 _IN_SCRIPT = LITERAL._replace(encode=lambda text: text.replace("<", "\\u003c"))
 _IN_DECLARATION = re.compile(
     r"""<!--(?P<comment>.*?)-->|(?P<entity><!ENTITY\s+\S+\s+)?(?:"(?P<double>[^"]*+)"|'(?P<single>[^']*+)')"""
@@ -35,7 +34,7 @@ _JUNCTION = re.compile("[0-9A-Za-z]{2}")
 _FORM_SIZE = 2  # a table with no more rows or columns than this shares its names with its page
 
 
-class Reading:
+class TreeWalk:
     def __init__(self, collector: Collector, *, is_html: bool) -> None:
         self._collector, self._text, self._is_html = collector, collector.text, is_html
         self.ruby = Ruby(collector)
@@ -79,7 +78,9 @@ class Reading:
                 names.add(child.name)
             elif child.kind in ("text", "cdata") and self._text[child.start : child.end].strip():
                 return True
-        return bool(names) and (names <= _INLINE or (element.name == "p" and "r" in names))
+        return bool(names) and (
+            all(map(_INLINE.fullmatch, names)) or (element.name == "p" and "r" in names)
+        )
 
     def _add_children(self, parent: Element, keys: tuple[str, ...]) -> None:
         """Each of the outermost elements that repeat and have parts of their own is a row."""
@@ -140,7 +141,7 @@ class Reading:
         elif name == "ruby":
             self._base = element.start
             self._add_flow(element)
-        elif self._is_html or name in _INLINE:
+        elif self._is_html or _INLINE.fullmatch(name):
             self._add_flow(element)
         elif element.children:
             self._add_named(element)
@@ -149,10 +150,10 @@ class Reading:
         """In XML, an element within a sentence may say what its words are."""
         self._add_flow(element)
         (first, *others) = element.children
-        if isinstance(first, Leaf) and not others and len(self._collector.row.context) < ROW_SIZE:
-            if element.name.lower().endswith("name") or announced_label(element.name):
-                text = IN_TEXT.decode(self._text[first.start : first.end])
-                self._collector.row.context.append(Cell(text, element.name))
+        is_caption = element.name.lower().endswith("name") or announced_label(element.name)
+        if is_caption and isinstance(first, Leaf) and not others:
+            text = IN_TEXT.decode(self._text[first.start : first.end])
+            self._collector.row.context.append(Cell(text, element.name))
 
     def _add_ruby(self, element: Element) -> None:
         self._reading_of = self._base if element.name == "rt" else None
@@ -197,8 +198,7 @@ class Reading:
 
     def _add_pieces(self, passage: Passage) -> None:
         """A style may set apart what runs together here, so such pieces are read alone too."""
-        pieces = passage.pieces()
-        for before, after in zip(pieces, pieces[1:], strict=False):
+        for before, after in pairwise(passage.pieces()):
             if _JUNCTION.fullmatch(before[-1] + after[0]):
                 self._collector.row.context += Cell(before), Cell(after)
             elif len(after) < 60 and is_heading(before):
