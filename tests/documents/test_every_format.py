@@ -45,3 +45,17 @@ def test_the_hook_takes_every_suffix_but_those_of_notes_and_logs():
     pattern = re.search(r"files: (.+)", hooks.read_text(encoding="utf-8"))[1]
     left_out = {suffix for suffix in SUFFIXES if not re.search(pattern, f"a{suffix}")}
     assert left_out == {"", ".text", ".md", ".log", ".tab"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("a.json", '{\n"a": 1,\n"b": {\n"memo": "%s様より"}}', 4),
+        ("a.xml", "<all>\n<a>1</a>\n<memo>本日、\n%s様より</memo></all>", 4),
+        ("a.html", "<p>本日、<br\n>\n<b\n>%s</b>様より", 4),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nはい\n\n00:02.000 --> 00:03.000\n%s様", 7),
+    ],
+)
+def test_a_check_gives_the_line_of_the_value(desk, name, text, line):
+    report = desk.run(name, text % NAME, "--check").err.splitlines()[0]
+    assert re.findall(r"\d+", report) == [str(line)]

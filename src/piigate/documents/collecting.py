@@ -4,6 +4,7 @@ Formats with a syntax of their own are read this way. What is not hidden stays a
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from piigate.documents import blobs
 from piigate.documents.formats import Job
@@ -95,6 +96,23 @@ class Collector:
                 done = edit.end
         return ordered
 
+    def by_line(self, row: Row) -> Row:
+        """For a check: a processed row in which each find is a cell that knows its own line."""
+        cells = []
+        for cell in row.cells:
+            if not (cell.spans and isinstance(cell.place, Passage)):
+                cells.append(cell)
+                continue
+            for span in cell.spans:
+                written = cell.place.written([Edit(span.start, span.end, "")])
+                start = next((edit.start for edit in written), cell.place.start)
+                value = cell.text[span.start : span.end]
+                spans = [span._replace(start=0, end=len(value))]
+                cells.append(
+                    Cell(value, column=cell.column, line=self._line_at(start), spans=spans)
+                )
+        return replace(row, cells=cells)
+
     def check_depth(self, depth: int) -> None:
         if depth > DEEPEST:
             raise InputError(f"{self.job.path} is nested more than {DEEPEST} levels deep.")
@@ -138,8 +156,9 @@ def rewritten_whole(
     """Process the rows of a whole file. `finish` may add edits that follow from the others."""
     job = collector.job
     for row in job.process(rows):
-        collector.keep_edits(row)
-        yield row
+        if job.output:
+            collector.keep_edits(row)
+        yield collector.by_line(row) if job.is_check else row
     if job.output:
         finish()
         stream.write(collector.text, collector.edits_in_order())

@@ -28,9 +28,7 @@ _WORD_KEYS = frozenset(("word", "punctuated_word", "token"))
 _SPEECH_ARRAY = re.compile("(?i)segments|utterances|words|turns|phrases|transcripts?|dialog(ue)?")
 # Times within a recording, which are kept.
 _TIME_KEY = re.compile(r"(?i)(?:start|begin|end|offset|duration)\w*|seek|confidence")
-_TIME = re.compile(
-    r"[0-9]{1,7}(?:\.[0-9]+)?s?|[0-9]+:[0-9]{2}:[0-9]{2}[.,][0-9]+"
-)
+_TIME = re.compile(r"[0-9]{1,7}(?:\.[0-9]+)?s?|[0-9]+:[0-9]{2}:[0-9]{2}[.,][0-9]+")
 # The first keys of a record, up to one that marks it as a turn of a conversation.
 _TURN = re.compile(
     rf'\{{(?:[^"{{}}]++|{STRING}){{0,40}}?'

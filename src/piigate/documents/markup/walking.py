@@ -26,7 +26,8 @@ _GAPS = {"br": "\n", "hr": "\n", "img": " ", "input": " ", "lb": "\n", "tab": " 
 _INLINE = re.compile("[abiusrt]|em|r[bpt]|su[bp]|hi|t?span|font|ruby|strong|bold|italic|emphasis")
 _IN_SCRIPT = LITERAL._replace(encode=lambda text: text.replace("<", "\\u003c"))
 _IN_DECLARATION = re.compile(
-    r"""<!--(?P<comment>.*?)-->|(?P<entity><!ENTITY\s+\S+\s+)?(?:"(?P<double>[^"]*+)"|'(?P<single>[^']*+)')"""
+    r"""<!--(?P<comment>.*?)-->"""
+    r"""|(?P<entity><!ENTITY\s+\S+\s+)?(?:"(?P<double>[^"]*+)"|'(?P<single>[^']*+)')"""
     r"|(?P<word>[^\s<>\"']++)",
     re.DOTALL,
 )
