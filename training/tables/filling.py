@@ -130,7 +130,7 @@ class Filler:
 
     def names(self, count: int, like: str = "山田 太郎") -> list[str]:
         rng, lists = self._rng, self._lists
-        if rng.random() < 0.35:
+        if rng.random() < 0.3:
             return [self._others.like("PERSON", like, rng) for _ in range(count)]
         form = "{full}" if " " in like and rng.random() < 0.7 else rng.choice(_NAME_FORMS)
         script = outline(like)[0] if rng.random() < 0.85 else rng.choice("字字あアA")

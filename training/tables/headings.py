@@ -72,6 +72,16 @@ def in_romaji(heading: str, rng: Random) -> str:
     return rng.choice(["_", "_", "_", ""]).join(words).upper() or heading
 
 
+def halves(heading: str) -> tuple[str, str]:
+    """The upper and lower heading that say the same: 社員 over コード. The upper may be empty."""
+    parts = _words(heading)
+    if heading.isascii():
+        upper, _, lower = heading.rpartition("_")
+        return (upper, lower) if lower else ("", heading)
+    cut = heading.rfind(parts[-1][0]) if len(parts) > 1 else 0
+    return heading[:cut].rstrip("(の"), heading[cut:]
+
+
 def in_katakana(heading: str) -> str:
     return "".join(reading for _, reading in _words(heading)) or heading
 

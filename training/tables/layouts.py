@@ -10,7 +10,7 @@ from piigate.tables.inputs import Line, Sample
 from piigate.tables.network import CAPTION, Role
 from piigate.tables.values import is_blank
 from training.tables.filling import BLANKS, Filler
-from training.tables.headings import in_katakana, in_romaji, varied
+from training.tables.headings import halves, in_katakana, in_romaji, varied
 from training.tables.schemas import Column, Schema, read_common
 
 _ROW_NUMBERS = "No No. NO # 番号 項番 連番 通番 順 SEQ 行 index".split()
@@ -100,7 +100,7 @@ class Designer:
         self._sheet, self._schema = Sheet(), schema
         weights = {
             self._table: 40, self._headless: 9, self._form: 20, self._transposed: 8,
-            self._captions_above: 3, self._crossed: 6, self._pairs: 4, self._long: 2,
+            self._captions_above: 4, self._crossed: 6, self._pairs: 4, self._long: 2,
         }  # fmt: skip
         (layout,) = rng.choices(list(weights), list(weights.values()))
         if layout != self._headless and self._chance(0.4):
@@ -196,7 +196,7 @@ class Designer:
         ]
 
     def _row_count(self) -> int:
-        return self._rng.choice([1, 2, 2, 3, 3, 4, 4, 5, 6, 8, 12])
+        return self._rng.choice([1, 2, 2, 3, 3, 4, 4, 5, 6, 8, 12, self._rng.choice([3, 22])])
 
     def _records(self, columns: list[Filled], margin: int = 0) -> None:
         is_spaced = self._chance(0.02)
@@ -217,7 +217,10 @@ class Designer:
             first = rng.choice([1, 1, 1, 0])
             numbers = [str(first + row) for row in range(count)]
             columns.insert(0, Filled(KEEP, rng.choice([*_ROW_NUMBERS, "", ""]), numbers))
-        if self._chance(0.12):
+        if len(columns) > 2 and self._chance(0.06):
+            at = rng.randrange(len(columns) - 1)
+            columns[at : at + 2] = [self._combined(*columns[at : at + 2])]
+        if self._chance(0.16):
             columns = self._grouped(columns)
         upper: Cells = []
         lower: Cells = []
@@ -251,7 +254,21 @@ class Designer:
         self._gap(0.02)
         self._records(columns, margin)
 
+    def _combined(self, one: Filled, other: Filled) -> Filled:
+        """Two things in one column, which is hidden if either is."""
+        form = self._rng.choice(["{}/{}", "{}({})", "{}・{}", "{} {}"])
+        pairs = zip(one.values, other.values, strict=True)
+        action = other.action if one.action == KEEP or other.action == TEXT else one.action
+        values = [form.format(*pair) if all(pair) else "".join(pair) for pair in pairs]
+        return Filled(action, form.format(one.heading, other.heading), values)
+
     def _grouped(self, columns: list[Filled]) -> list[Filled]:
+        if self._chance(0.45):
+            split = (halves(c.heading) if c.heading and not c.upper else None for c in columns)
+            return [
+                column._replace(upper=parts[0], heading=parts[1]) if parts else column
+                for column, parts in zip(columns, split, strict=True)
+            ]
         grouped: list[Filled] = []
         while rest := columns[len(grouped) :]:
             size = self._rng.randint(1, 4)
@@ -264,7 +281,7 @@ class Designer:
     def _in_columns(self, column: Filled) -> list[Filled]:
         """Now and then, a date or a phone number takes three columns."""
         rng, count = self._rng, len(column.values)
-        if column.action not in _PART_HEADINGS or not self._chance(0.07):
+        if column.action not in _PART_HEADINGS or not self._chance(0.12):
             return [column]
         if column.action == "DATE":
             form = rng.choice(["{Y}|{m}|{d}", "{e}|{m}|{d}", "{Y}|{m:02}|{d:02}"])
@@ -277,7 +294,7 @@ class Designer:
         if draw < 0.4:
             joint = rng.choice(["{}_{}", "{}({})", "{}{}"])
             parts = tuple(joint.format(column.heading, part) for part in parts)
-        elif draw < 0.55:
+        elif draw < 0.6:
             parts = column.heading, "", ""
         elif draw < 0.85:
             upper = column.heading
@@ -293,10 +310,11 @@ class Designer:
         columns, width = self._fill(1, is_form=True), self._rng.randint(2, 5)
         for start in range(0, len(columns), width):
             some = columns[start : start + width]
+            some = [part for column in some for part in self._in_columns(column)]
             self._sheet.rows.append([_naming(column.heading) for column in some])
             self._sheet.rows.append([column.cell(0, Role.UNDER) for column in some])
+            self._sheet.fields += some
             self._gap(0.15)
-        self._sheet.fields += columns
 
     def _crossed(self) -> None:
         """A rota or a summary: dates, people or periods are the headings."""

@@ -104,7 +104,7 @@ def _features(text: str) -> Features:
         form += [f"first part {parts[0]}", f"last parts {parts[-2:]}", f"words {len(words) // 2}"]
         spelling += [f"word {word}" for word in words[-6:]]
         spelling.append(f"last word {words[-1]}")
-    return Features(form, spelling, words)
+    return Features(form, spelling, words[-12:])
 
 
 def _shape(text: str) -> Iterator[str]:
