@@ -1,1 +1,1 @@
-"""Training the model of tables: schemas become tables in many layouts, and the model learns both."""
+"""Training the model of tables: schemas are drawn in many layouts, and it learns from those."""

@@ -14,15 +14,18 @@ from training.tables.headings import halves, in_katakana, in_romaji, varied
 from training.tables.schemas import Column, Schema, read_common
 
 _ROW_NUMBERS = "No No. NO # 番号 項番 連番 通番 順 SEQ 行 index".split()
-_GROUPS = "基本情報 本人 対象者 連絡先 内訳 実績 申請者 家族 詳細 項目 結果 前回 今回 当月 管理 その他".split()
+_GROUPS = """
+    基本情報 本人 対象者 連絡先 内訳 実績 申請者 家族 詳細 項目 結果 前回 今回 当月 管理 その他
+""".split()
 _UNITS = "(円) (人) (%) (kg) (件) 千円 mg/dL (必須) (任意) 半角 文字列 数値 YYYYMMDD".split()
 _PAIR_HEADINGS = [pair.split("/") for pair in (
     "項目/内容", "項目/値", "項目名/入力欄", "key/value", "field/value", "Item/Value", "質問/回答",
     "設定項目/設定値", "属性/値", "区分/記入欄",
 )]  # fmt: skip
 _TITLES = (
-    "{title}", "{title}", "{title}", "【{title}】", "■{title}", "令和6年度 {title}", "{title}({date}現在)",
-    "{date} {title}", "{title} 担当:{name}", "{firm} {title}", "様式第3号 {title}", "表2 {title}",
+    "{title}", "{title}", "{title}", "【{title}】", "■{title}", "令和6年度 {title}",
+    "{title}({date}現在)", "{date} {title}", "{title} 担当:{name}", "{firm} {title}",
+    "様式第3号 {title}", "表2 {title}",
 )  # fmt: skip
 _NOTES = (
     "作成日:{date}", "作成者:{name}", "(単位:円)", "{firm}", "{date}", "※{note}", "{note}", "以上",

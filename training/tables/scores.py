@@ -25,7 +25,7 @@ def _offsets(spans: Sequence[Span]) -> set[int]:
 
 
 def outcomes(document: Document, predicted: list[Span]) -> Iterator[tuple[str, bool, str]]:
-    """For each marked value and each cell without marks: its kind, whether it is right, its text."""
+    """For each marked value and unmarked cell: its kind, whether it is right, and its text."""
     text, hidden = document.text, _offsets(predicted)
     for start, end, label, _ in document.spans:
         is_hidden = all(at in hidden or not text[at].isalnum() for at in range(start, end))

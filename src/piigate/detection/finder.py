@@ -2,7 +2,8 @@
 
 import re
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ from piigate.tables.decisions import BY_PLAN, DROP, KEEP, TEXT, Decision
 from piigate.text.escapes import UNICODE_ESCAPE, through_escapes, unescaped
 from piigate.text.folding import fold
 from piigate.text.mentions import KnownValues, forms
+from piigate.text.reading.detecting import across_segments, inside_urls, with_reading
 from piigate.text.tags import Tags
 from piigate.text.words import spelling
 
@@ -30,6 +32,9 @@ _Found = dict[tuple[str, str], list[Span]]  # by text and caption
 _SHARED = ("PERSON", "ID", "PHONE")  # the labels whose values are looked for in the whole row
 _LINE = re.compile(r"[^\r\n]+")
 _LABEL = re.compile("[A-Z][A-Z0-9_]*")
+_UTTERANCE = re.compile(
+    "text|transcript|utterance|content|message|発[話言](?:内容)?", re.IGNORECASE
+)
 _FIRST_ROWS = 60  # of a table, which stay in one batch since its columns are decided from them
 _ONE_AT_A_TIME = threading.RLock()  # a model must load once, and it uses every core by itself
 
@@ -67,6 +72,7 @@ class Finder:
     ) -> None:
         with _ONE_AT_A_TIME:
             self.detector = load_detector(detector)
+        self._reads_itself = getattr(self.detector.module, "READS", False)
         self._patterns = _compiled(patterns or {})
         self._column_actions = column_actions
         own = [*(self.detector.labels or ()), *(patterns or ()), *_labels_of(column_actions or {})]
@@ -149,6 +155,7 @@ class Finder:
         unread = [cell for cell in cells if cell.search is Search.EVERYTHING]
         with _readable(unread):
             self._detect(unread)
+            self._join_utterances(unread)
             for row in batch:
                 self._settle(row)
         self.advance(size)
@@ -161,12 +168,31 @@ class Finder:
             if cell.side_caption:
                 spans = spans + found[cell.text, cell.side_caption]
             cell.spans = [*cell.known, *cell.spans, *spans] if cell.known or cell.spans else spans
+        if self.labels is not None and "URL" not in self.labels:
+            for cell in cells:
+                cell.spans = [*cell.spans, *inside_urls(self._read, cell.text, cell.spans)]
 
     def _predict(self, pairs: Iterable[tuple[str, str]]) -> _Found:
         distinct = list(dict.fromkeys(pairs))
-        with _ONE_AT_A_TIME:
-            found = self.detector([pair[0] for pair in distinct], [pair[1] for pair in distinct])
+        found = self._read([pair[0] for pair in distinct], [pair[1] for pair in distinct])
         return dict(zip(distinct, found, strict=True))
+
+    def _read(self, texts: Sequence[str], captions: Sequence[str]) -> list[list[Span]]:
+        """The detector, which also finds what is encoded, spaced out or dictated."""
+        detect = self.detector if self._reads_itself else with_reading(self.detector)
+        with _ONE_AT_A_TIME:
+            return detect(texts, captions) if texts else []
+
+    def _join_utterances(self, cells: list[Cell]) -> None:
+        """A number may be dictated over several cells of a transcript."""
+        transcripts: dict[str, list[Cell]] = defaultdict(list)
+        for cell in cells:
+            if cell.caption and cell.column.label and _UTTERANCE.fullmatch(cell.caption):
+                transcripts[cell.column.label].append(cell)
+        for utterances in transcripts.values():
+            found = across_segments(self._read, [cell.text for cell in utterances])
+            for cell, spans in zip(utterances, found, strict=True):
+                cell.spans = [*cell.spans, *spans]
 
     def _allowed(self, text: str, spans: Iterable[Span]) -> list[Span]:
         """Without our own tags, and without what lies within a never-mask term."""
@@ -197,8 +223,10 @@ class Finder:
                 continue
             spans = self._chosen(cell.spans)
             if shared and cell.search is not Search.NOTHING:
-                if mentions := self._chosen(shared.mentions(cell.text, spans)):
-                    spans += self._allowed(cell.text, mentions)
+                mentions = self._chosen(shared.mentions(cell.text, spans))
+                if cell.search is Search.MENTIONS:  # the ward 5東 is no mention of Mr 東
+                    mentions = [span for span in mentions if span.end - span.start > 1]
+                spans += self._allowed(cell.text, mentions) if mentions else ()
             if self._always:
                 spans += list(self._always.mentions(cell.text, spans))
             if self._patterns:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from statistics import median
 
 from piigate.documents.aligned import is_aligned
@@ -61,5 +62,5 @@ def _is_sentence(row: list[str]) -> bool:
         return True
     return all(
         _IN_PROSE.match(after) or (before[-1:].isdigit() and _THOUSANDS.match(after))
-        for before, after in zip(row, row[1:], strict=False)
+        for before, after in pairwise(row)
     )

@@ -1,7 +1,9 @@
 """Deciding fields: the model first, then the detector where the model is unsure."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -24,6 +26,9 @@ _ANY_RISK = 0.5  # or this likely to hold personal values of any label
 _CLEAR = 0.8  # below this probability, it is hidden in doubt
 _TEXT_RISK = 0.25  # a field that is not hidden is read if free text has this share of the rest
 
+_YEAR = re.compile(r"(?:19|20)\d\d(?:\.0|年度?)?")
+_BIRTH = re.compile("生|birth|born|dob|yob|seinen", re.IGNORECASE)
+_PHRASE = re.compile(r"[^\d!-~]{6,}")
 _KEEP, _TEXT = ACTIONS.index(KEEP), ACTIONS.index(TEXT)
 _DIRECT = [ACTIONS.index(label) for label in KNOWN_DIRECT]
 
@@ -45,7 +50,7 @@ def decide(
         if has_own_labels or overall[at].max() < _SURE or len(sample.values) < _FEW
     }
     found = detect(pair for pairs in asked.values() for pair in pairs)
-    return [
+    decided = [
         _decision(
             sample,
             (overall[at], by_heading[at], by_values[at]),
@@ -53,6 +58,25 @@ def decide(
         )
         for at, sample in enumerate(samples)
     ]
+    ends = set(accumulate(map(len, tables)))
+    for at, sample in enumerate(samples):
+        precedes_month = at + 1 not in ends and decided[at + 1].action == "DATE"
+        if decided[at].action == "DATE" and not precedes_month and _are_mere_years(sample):
+            decided[at] = Decision("", KEEP, decisions.BY_VALUES)
+    return decided
+
+
+def _are_mere_years(sample: Sample) -> bool:
+    """A year alone is no date, unless it is a year of birth."""
+    is_birth = _BIRTH.search(sample.heading + sample.upper)
+    return not is_birth and all(map(_YEAR.fullmatch, representatives(sample.values) or [""]))
+
+
+def _cannot_be(label: str, values: Sequence[str]) -> bool:
+    """Whether the values are phrases, or JSON, whatever their heading says."""
+    if label in ("ID", "PHONE", "EMAIL", "URL") and all(map(_PHRASE.fullmatch, values)):
+        return True
+    return all(value.lstrip().startswith(('{"', '["', "[{")) for value in values)
 
 
 def _decision(
@@ -70,11 +94,12 @@ def _decision(
         return Decision("", TEXT, decisions.BY_HEADING, round(float(by_heading[_TEXT]), 2))
     if action == _KEEP and shares.keys() - set(ACTIONS):
         return Decision("", TEXT, decisions.BY_DETECTOR)
-    if action < len(KNOWN_LABELS) and not heading_agrees:
-        if all(value.lstrip().startswith(('{"', '["', "[{")) for value in sample.values):
-            return Decision("", TEXT, decisions.BY_VALUES)
-        if len(sample.values) < _FEW and 0 < sum(shares.values()) < _CLEAR:
-            return Decision("", TEXT, decisions.BY_DETECTOR)  # it finds a value within a phrase
+    hides = action < len(KNOWN_LABELS)
+    if hides and sample.values and _cannot_be(ACTIONS[action], representatives(sample.values)):
+        return Decision("", TEXT, decisions.BY_VALUES)
+    finds_a_part = len(sample.values) < _FEW and 0 < sum(shares.values()) < _CLEAR
+    if hides and finds_a_part and not heading_agrees:
+        return Decision("", TEXT, decisions.BY_DETECTOR)
     if shares and action != _action(overall):
         reason = decisions.BY_DETECTOR
     elif has_heading and heading_agrees == (_action(by_values) == action):
@@ -82,7 +107,7 @@ def _decision(
     else:
         reason = decisions.BY_HEADING if heading_agrees else decisions.BY_VALUES
     confidence = round(float(probabilities[action]), 2)
-    in_doubt = action < len(KNOWN_LABELS) and confidence < _CLEAR
+    in_doubt = hides and confidence < _CLEAR
     return Decision("", ACTIONS[action], reason, confidence, in_doubt)
 
 

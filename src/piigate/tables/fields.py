@@ -81,6 +81,9 @@ class Field:
         label = self.decision.action
         return (Span(*values.core(text, label), label, self.decision.confidence),)
 
+    def has_usual_outline(self, text: str) -> bool:
+        return values.outline(text) in self._outlines
+
     def is_long(self, text: str) -> bool:
         return len(text) > 2 * self.usual_length + 6
 
@@ -101,8 +104,12 @@ class Field:
         if label in _CODES:
             is_usual = outline in self._outlines and "9" in outline
             return is_usual or "@" in outline or not values.has_words(outline)
-        if label != "PERSON" or len(text) > _LONGEST_NAME:
+        if len(text) > _LONGEST_NAME:
             return False
-        if outline != "字" and (outline in self._outlines or not outline.strip("あアAa ")):
+        if outline != "字" and outline in self._outlines:
             return True  # no dictionary tells a name in kana or Latin letters from a word
-        return any(word.kind == "人名" for word in words(fold(text).text))
+        if label != "PERSON":
+            return False
+        return not outline.strip("あアAa ") or any(
+            word.kind == "人名" for word in words(fold(text).text)
+        )

@@ -143,7 +143,7 @@ def representatives(values: Sequence[str]) -> list[str]:
 
 
 def _spread(values: Sequence[str]) -> list[float]:
-    """How the first whole numbers vary. A count of rows, a code and an amount each vary their way."""
+    """How the first whole numbers vary, which tells row numbers, codes and amounts apart."""
     digits = [v for v in values[:12] if v.isascii() and v.isdigit() and len(v) < 20]
     if len(digits) < 2:
         return [0] * SPREAD_WIDTH

@@ -16,7 +16,7 @@ from piigate.tables.fields import Field
 from piigate.tables.inputs import Line
 from piigate.tables.model import Floats, table_model
 from piigate.tables.network import Role
-from piigate.tables.values import has_digit, is_blank
+from piigate.tables.values import has_digit, is_blank, outline
 
 WINDOW = 20  # rows
 _LOOK_AHEAD = 4  # rows at a window's end, which are judged again with those after them
@@ -25,9 +25,11 @@ _HINT = 20  # how many times likelier a heading is where the format says so
 _AT_ONCE = 5_000  # cells that the model sees together
 _REMEMBERED = 5_000  # fields, and forms of rows
 
+_Form = frozenset[tuple[int, str]]  # a row's filled columns, and how each value begins
+
 
 class Layout:
-    """One grid. Its rows wait in `pending`; `lay_out` moves their cells to `found` and `headings`."""
+    """One grid. `lay_out` moves the cells of its `pending` rows to `found` and `headings`."""
 
     def __init__(self) -> None:
         self.pending: deque[GridRow] = deque()
@@ -35,6 +37,9 @@ class Layout:
         self.headings: list[list[Cell]] = []  # and captions, by row
         self._fields: dict[tuple[int | None, str, str], Field] = {}  # a header may be repeated
         self._columns: dict[int, tuple[Field, Column]] = {}
+        # Where each record takes two rows: the forms of both, and the fields of the second.
+        self._tiers: list[_Form] = []
+        self._second_columns: dict[int, tuple[Field, Column]] = {}
         self._names: dict[int, tuple[str, str]] = {}  # each column's heading and upper heading
         self._header: list[Line] = []
         self._recent: deque[Line] = deque(maxlen=2)  # the last rows since the header
@@ -47,7 +52,8 @@ class Layout:
     def window(self) -> list[Line]:
         """The next rows that need the model, after those that give them context."""
         taken: deque[GridRow] = deque(maxlen=2)
-        while self.pending and self._records >= _STEADY and not self._is_odd(self.pending[0]):
+        is_steady = self._records >= _STEADY and not self._tiers
+        while is_steady and self.pending and not self._is_odd(self.pending[0]):
             taken.append(self.pending.popleft())
             self._add_record(taken[-1])
         self._recent.extend(map(_line, taken))
@@ -83,12 +89,19 @@ class Layout:
         interrupts = self._records >= _STEADY and not row.follows_gap
         if mean[Role.HEADING] > (0.8 if interrupts else 0.5):
             return [Role.HEADING] * len(likeliest)
-        if Role.CAPTION not in likeliest and mean[Role.UNDER] + mean[Role.HEADING] > 0.5:
+        is_record = mean[Role.UNDER] + mean[Role.HEADING] > 0.5 or (
+            Role.UNDER in likeliest and row.cells.keys() <= self._names.keys()
+        )
+        if is_record and not (Role.CAPTION in likeliest and Role.BESIDE in likeliest):
             return [Role.UNDER] * len(likeliest)
         return [Role.CAPTION if role == Role.HEADING else Role(role) for role in likeliest]
 
     def _add(self, row: GridRow, line: Line, roles: list[Role]) -> None:
         self._records = self._records + 1 if set(roles) == {Role.UNDER} else 0
+        if self._records == 1 and len(self._header) == 2 and not self._recent:
+            self._find_tiers(line)
+        form = _form(line) if self._tiers else frozenset()
+        is_second = bool(form) and _likeness(form, self._tiers[1]) > _likeness(form, self._tiers[0])
         naming = []
         caption = self._caption if Role.CAPTION not in roles else None
         for (place, cell), role in zip(row.cells.items(), roles, strict=True):
@@ -100,6 +113,8 @@ class Layout:
             elif role == Role.BESIDE and caption:
                 above = self._names.get(place, ())
                 self._add_value(cell, caption, column_at(place, caption.heading, *above))
+            elif role == Role.UNDER and is_second and place in self._second_columns:
+                self._add_value(cell, *self._second_columns[place])
             elif role == Role.UNDER:
                 self._add_value(cell, *self._column(place))
         if naming:
@@ -109,6 +124,21 @@ class Layout:
             self._add_header(row, line)
         else:
             self._recent.append(line)
+
+    def _find_tiers(self, first: Line) -> None:
+        """Under a header of two rows, the rows may alternate: a reading, then the name below it."""
+        forms = [_form(first), *(_form(_line(row)) for row in islice(self.pending, 3))]
+        upper, lower = (line.texts for line in self._header)
+        if len(forms) < 4 or len(upper.keys() & lower.keys()) < 2:
+            return
+        next_but_one = _likeness(forms[0], forms[2]) + _likeness(forms[1], forms[3])
+        if next_but_one < _likeness(forms[0], forms[1]) + _likeness(forms[2], forms[3]) + 0.5:
+            return
+        self._tiers = forms[:2]
+        self._names |= {place: (text.strip(), "") for place, text in upper.items()}
+        for place, text in lower.items():
+            field = self._field(place, text.strip(), "", letters(place))
+            self._second_columns[place] = field, column_at(place, field.heading)
 
     def _add_header(self, row: GridRow, line: Line) -> None:
         """In a header of two rows, an upper heading reaches to the next one on its right."""
@@ -124,6 +154,7 @@ class Layout:
         self._header = [*self._header[-1:], line] if is_lower else [line]
         self._recent.clear()
         self._columns, self._numeric, self._usual = {}, [], set()
+        self._tiers, self._second_columns = [], {}
 
     def _field(self, place: int | None, heading: str, upper: str, fallback_name: str) -> Field:
         key = place, heading, upper
@@ -189,6 +220,14 @@ class Layout:
 
 def _line(row: GridRow) -> Line:
     return Line({place: cell.text for place, cell in row.cells.items()}, row.follows_gap)
+
+
+def _form(line: Line) -> _Form:
+    return frozenset((place, outline(text)[:2]) for place, text in line.texts.items())
+
+
+def _likeness(one: _Form, other: _Form) -> float:
+    return len(one & other) / len(one | other)
 
 
 def lay_out(layouts: Sequence[Layout]) -> None:

@@ -21,6 +21,11 @@ Classes = dict[str, float]  # the probability of each of `TEXT_CLASSES`
 
 _PROVEN = ("EMAIL", "PHONE", "URL")  # their form leaves no doubt
 _FIGURES = re.compile(r"[A-Za-z]*\d(?:[-‐ー－/.:年月日\da-zA-Z]*[\d月日歳])?")
+_DAY = re.compile(r"(?:0?[1-9]|1[0-2])/(?:0?[1-9]|[12][0-9]|3[01])(?: ?\(?[月火水木金土日]\)?)?$")
+_SPELT_OUT = re.compile(r"\d ?(?:年 ?\d+ ?月|月 ?\d+ ?日|[歳才])|(?:19|20)\d\d[-/.]\d\d?[-/.]\d")
+_JOINED = re.compile("[一-鿿ァ-ー]{2}|[A-Za-z]{2}")  # two characters of one compound
+# How surely plain a value must be to stay. Many firms, places and jobs are plain words.
+_PLAIN = dict.fromkeys(("ORGANIZATION", "REGION", "OCCUPATION"), 0.985)
 _TYPICAL = 0.4  # if a field's values look this much like a label, one that does is no misfit
 
 
@@ -52,7 +57,11 @@ def heading_spans(rows: Sequence[Sequence[str]], detect: Detect) -> dict[str, li
         label = max((*KNOWN_DIRECT, "DATE"), key=alone.__getitem__)
         if not spans[text] and alone[label] > 0.9:
             spans[text] = [Span(*values.core(text, label), label, alone[label])]
-    for row in dict.fromkeys(map(tuple, rows)):  # 西 is a name between 大貫 and 桑原
+    for row in dict.fromkeys(map(tuple, rows)):
+        dates = [text for text in row if _DAY.match(values.plain(text))]
+        for text in dates if len(dates) > 1 else ():  # 7/1 is a date beside 7/2
+            spans[text] = [Span(*values.core(text, "DATE"), "DATE")]
+        # 西 is a name between 大貫 and 桑原.
         labels = [spans[text][0].label for text in row if spans[text]]
         for label in {label for label in labels if labels.count(label) > 1}:
             for text in row:
@@ -64,26 +73,40 @@ def heading_spans(rows: Sequence[Sequence[str]], detect: Detect) -> dict[str, li
 def read_kept(cells: Sequence[tuple[Cell, Field]], detect: Detect) -> None:
     """Set the spans of words and odd figures in fields that are kept."""
     found = detect((cell.text, cell.caption) for cell, _ in cells)
-    classes = classes_of(text for (text, _), spans in found.items() if spans)
+    classes = classes_of(
+        part for (text, _), spans in found.items() for s in spans for part in (text, _part(text, s))
+    )
     for cell, field in cells:
         text = cell.text
         spans = found[text, cell.caption]
         if spans:
-            cell.spans = [span for span in spans if _stands(span, text, classes[text], field)]
+            cell.spans = [span for span in spans if _stands(span, text, classes, field)]
         may_mention = len(text) > 1 and text not in field.recurring and not field.is_overruled
         cell.search = Search.MENTIONS if cell.spans or may_mention else Search.NOTHING
 
 
-def _stands(span: Span, text: str, alone: Classes, field: Field) -> bool:
+def _part(text: str, span: Span) -> str:
+    return text[span.start : span.end]
+
+
+def _stands(span: Span, text: str, classes: dict[str, Classes], field: Field) -> bool:
+    """Whether a detector's span in a kept field is believed."""
+    part = _part(text, span)
     if field.is_long(text):
         return True
-    if field.is_overruled and span.label not in KNOWN_LABELS:
+    is_typical = field.looks_like.get(span.label, 0) > _TYPICAL
+    if field.is_overruled and (is_typical or field.has_usual_outline(text)):
         return False
-    if field.looks_like.get(span.label, 0) > _TYPICAL:
-        return False
-    if _is_proven(span):
+    if _is_proven(span) or (span.label in ("DATE", "AGE") and _SPELT_OUT.search(part)):
         return True
-    return len(text) > 1 and _ordinary(alone) < (0.5 if len(text) > 2 else 0.1)
+    if part != text and not any(at and _JOINED.match(text, at - 1) for at in span[:2]):
+        if len(part) > 1 and classes[part][span.label] > 0.8:
+            return True  # a word of its own within a phrase
+    if is_typical or len(text) == 1:
+        return False
+    if values.outline(text) in ("ア", "あ", "Aa", "A") and field.has_usual_outline(text):
+        return False  # one brand among others
+    return _ordinary(classes[text]) < (0.5 if len(text) > 2 else 0.1)
 
 
 def read_hidden(cells: Sequence[tuple[Cell, Field]]) -> None:
@@ -91,7 +114,7 @@ def read_hidden(cells: Sequence[tuple[Cell, Field]]) -> None:
     classes = classes_of(cell.text for cell, _ in cells)
     for cell, field in cells:
         text, label = cell.text, field.decision.action
-        is_plain = _ordinary(classes[text]) + classes[text][TEXT] > 0.9
+        is_plain = _ordinary(classes[text]) + classes[text][TEXT] > _PLAIN.get(label, 0.9)
         others_are_plain = (
             sum(field.looks_like.get(name, 0) for name in (KEEP, CAPTION, TEXT)) > 0.6
         )
@@ -101,6 +124,6 @@ def read_hidden(cells: Sequence[tuple[Cell, Field]]) -> None:
             continue
         # With its caption, a detector would take any word for what the caption announces.
         cell.caption, cell.column_proves, cell.search = "", "", Search.EVERYTHING
-        if label in ("ID", "PHONE", "SECRET", "ADDRESS"):
-            figures = (m for m in _FIGURES.finditer(text) if len(m[0]) > 3)
+        if label in ("ID", "PHONE", "SECRET", "ADDRESS", "DATE"):
+            figures = (m for m in _FIGURES.finditer(text) if len(m[0]) > 3 or _DAY.match(m[0]))
             cell.spans = [Span(*match.span(), label) for match in figures]

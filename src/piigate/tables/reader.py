@@ -188,7 +188,7 @@ class TableReader:
                 cell.spans = (Span(0, len(text), DROP),)
             elif cell.known and action in (KEEP, "DATE"):
                 cell.spans = () if field.is_overruled else cell.known
-            elif "[" in text and self._tags.occur_in(text) or (action == KEEP and "\\u" in text):
+            elif ("[" in text and self._tags.occur_in(text)) or (action == KEEP and "\\u" in text):
                 cell.column_proves, cell.search = "", Search.EVERYTHING
                 if action != KEEP and not values.is_blank(self._tags.removed(text)):
                     cell.spans = field.whole(text)

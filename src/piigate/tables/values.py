@@ -25,7 +25,7 @@ _BLANK = re.compile(
     r"|[年月日歳才様殿印第号生頃]|日生|さん|から|まで)?[\W_ー]*",
     re.IGNORECASE,
 )
-_HONORIFIC = r"\s*(?:様|さま|さん|殿|先生|御中|ちゃん|くん)"
+_HONORIFIC = r"\s*(?:様|さま|さん|殿|先生|御中)"
 _TIME = r"[\sT]+\d{1,2}[:：時][-+\d:：.時分秒Z\s]*(?:[AP]M|UTC|JST)?"
 _WEEKDAY = r"\s*[(（][月火水木金土日祝・曜]+[)）]"
 _AFTER = {

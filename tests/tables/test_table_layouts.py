@@ -1,0 +1,88 @@
+"""Layouts, and values that do not fit. Each test is a marked table: what is marked is hidden."""
+
+import re
+
+import pytest
+
+from piigate.documents.guessing import structured_reader
+from piigate.gold.markup import parse_inline
+
+ROSTER = "会員番号,氏名,残高\n" + "".join(
+    f"{{ID:{70311 + 37 * n}}},{{PERSON:{name}}},{1200 * n + 350}\n"
+    for n, name in enumerate(["森 光", "東 愛子", "佐藤 健", "王 芳"] * 15)
+)
+TABLES = {
+    "titles": "会員名簿,,\n,,\n" + ROSTER,
+    "a second table far down": ROSTER
+    + "品番,単価,電話\nAX-20,4180,{PHONE:9041728836}\nAX-31,52310,{PHONE:8055217743}\n",
+    "a repeated header": ROSTER + ROSTER,
+    "two header rows": "社員,,支給,\nコード,氏名,基本給,手当\n"
+    "{ID:40217},{PERSON:林 実},285000,12400\n{ID:40388},{PERSON:南 彩},232000,8900\n",
+    "records of two rows": "フリガナ,生年月日,電話\n氏名,性別,血液型\n"
+    + "{PERSON:モリ ケン},{DATE:19800412},{PHONE:9041728836}\n{PERSON:森 健},男,AB\n"
+    "{PERSON:ハラ ユイ},{DATE:19921130},{PHONE:8055217743}\n{PERSON:原 結衣},女,O\n",
+    "dates as headings": "氏名,{DATE:4/1},{DATE:4/2},{DATE:4/3}\n"
+    "{PERSON:森 光},休,早,遅\n{PERSON:東 愛子},早,休,休\n",
+    "a form": "入会申込書,,,\n氏名,{PERSON:林 実},性別,男\n年齢,{AGE:41},会費,3000\n",
+    "blanks and honorifics": "お客様名,電話\n{PERSON:森}様,なし\n不明,{PHONE:0742345519}\n"
+    "{PERSON:孫 建国}様,-\n",
+    "a time of day": "受付日時,件数\n{DATE:2024-04-01} 09:30:00,3\n{DATE:2024-04-02} 10:00:00,5\n",
+    "years alone": "年,件数\n2021,35\n2022,41\n",
+}
+TEXTS = {
+    "aligned": "来院者の一覧です。\n\n患者番号  氏名      体重  判定\n{ID:3091006}   {PERSON:東}"
+    "        58.5  良\n{ID:6085837}   {PERSON:森 光}           可\n",
+    "markdown": "| 担当 | 社員番号 | 件数 |\n|---|---|---|\n| {PERSON:関} | {ID:2287} | 12 |\n"
+    "| {PERSON:東} | {ID:1774} | 8 |\n",
+    "json": '{"KANJA_NO": "{ID:3091006}", "wbc": 4931}\n{"KANJA_NO": "{ID:6085837}", "wbc": 5931}\n',
+}
+
+
+def tagged(marked):
+    return re.sub(r"\{([A-Z]+):[^{}]+\}", r"[\1]", marked)
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table(masked, name):
+    assert masked(parse_inline(TABLES[name])[0]) == tagged(TABLES[name])
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".csv"])
+@pytest.mark.parametrize("name", ["aligned", "markdown"])
+def test_a_table_in_text(masked, name, suffix):
+    assert masked(parse_inline(TEXTS[name])[0], f"a{suffix}") == tagged(TEXTS[name])
+
+
+def test_keys_are_columns(masked):
+    assert masked(parse_inline(TEXTS["json"])[0], "a.jsonl") == tagged(TEXTS["json"])
+
+
+@pytest.mark.parametrize("style", ["tag", "number"])
+def test_a_masked_table_stays_as_it_is(masked, style):
+    once = masked(parse_inline(ROSTER)[0], style=style)
+    assert masked(once) == once
+
+
+@pytest.mark.parametrize(
+    "misfit", ["{PERSON:山田太郎}様に確認中", "{PHONE:090-4172-8836}", "{EMAIL:mori@example.jp}"]
+)
+def test_a_misfit_among_amounts_in_a_later_batch(masked, monkeypatch, misfit):
+    monkeypatch.setattr("piigate.detection.finder.BATCH_CHARACTERS", 2_000)
+    rows = "".join(f"AX-{n},{1000 + 7 * n}\n" for n in range(500))
+    table = f"品番,金額\n{rows}AX-1,{misfit}\n{rows}"
+    assert masked(parse_inline(table)[0]) == tagged(table)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hello, everyone\nThanks, all\n",
+        "合計は1,200円\n内訳は3,400円\n",
+        "この方法は,速い。\nしかし,欠点もある。\n",
+    ],
+)
+def test_prose_with_commas_is_no_table(text):
+    class Lines:
+        sample = text.splitlines(keepends=True)
+
+    assert structured_reader(Lines()) is None
