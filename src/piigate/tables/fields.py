@@ -10,8 +10,6 @@ from piigate.documents.rows import Cell
 from piigate.spans import Span
 from piigate.tables import values
 from piigate.tables.decisions import KEEP, Decision
-from piigate.text.folding import fold
-from piigate.text.words import words
 
 SAMPLE = 200  # values from which a field is decided
 _REMEMBERED = 5_000  # templates of values, in each field
@@ -110,6 +108,4 @@ class Field:
             return True  # no dictionary tells a name in kana or Latin letters from a word
         if label != "PERSON":
             return False
-        return not outline.strip("あアAa ") or any(
-            word.kind == "人名" for word in words(fold(text).text)
-        )
+        return not outline.strip("あアAa ") or values.has_name(text)

@@ -47,13 +47,24 @@ def _is_proven(span: Span) -> bool:
     return span.label in _PROVEN or span.label not in KNOWN_LABELS
 
 
+def _is_full_name(text: str, span: Span) -> bool:
+    """The dictionary may give the second vote, for a name too long to be a word by chance."""
+    part = _part(text, span)
+    is_long = len(part) > 2 and "字" in values.outline(part)
+    return span.label == "PERSON" and is_long and values.has_name(part)
+
+
 def heading_spans(rows: Sequence[Sequence[str]], detect: Detect) -> dict[str, list[Span]]:
     """What is personal in each heading, such as the names and dates along the top of a rota."""
     classes = classes_of(text for row in rows for text in row)
     found = detect((text, "") for text in classes)
     spans: dict[str, list[Span]] = {}
     for text, alone in classes.items():
-        spans[text] = [s for s in found[text, ""] if _is_proven(s) or _ordinary(alone) < 0.5]
+        spans[text] = [
+            span
+            for span in found[text, ""]
+            if _is_proven(span) or _ordinary(alone) < 0.5 or _is_full_name(text, span)
+        ]
         label = max((*KNOWN_DIRECT, "DATE"), key=alone.__getitem__)
         if not spans[text] and alone[label] > 0.9:
             spans[text] = [Span(*values.core(text, label), label, alone[label])]
@@ -97,6 +108,8 @@ def _stands(span: Span, text: str, classes: dict[str, Classes], field: Field) ->
     is_typical = field.looks_like.get(span.label, 0) > _TYPICAL
     if field.is_overruled and (is_typical or field.has_usual_outline(text)):
         return False
+    if _is_full_name(text, span) and not is_typical:
+        return True
     if _is_proven(span) or (span.label in ("DATE", "AGE") and _SPELT_OUT.search(part)):
         return True
     if part != text and not any(at and _JOINED.match(text, at - 1) for at in span[:2]):

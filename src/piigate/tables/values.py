@@ -3,6 +3,7 @@
 import re
 
 from piigate.text.folding import fold
+from piigate.text.words import words
 
 _SCRIPTS = (
     ("9", re.compile("[0-9]")),
@@ -77,6 +78,11 @@ def template(text: str) -> str:
 
 def is_blank(text: str) -> bool:
     return len(text) < 20 and bool(_BLANK.fullmatch(plain(text)))
+
+
+def has_name(text: str) -> bool:
+    """Whether the dictionary knows one of its words as a person's name."""
+    return any(word.kind == "人名" for word in words(fold(text).text))
 
 
 def core(text: str, label: str) -> tuple[int, int]:
