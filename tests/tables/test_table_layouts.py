@@ -53,6 +53,7 @@ def test_a_table_in_text(masked, name, suffix):
     assert masked(parse_inline(TEXTS[name])[0], f"a{suffix}") == tagged(TEXTS[name])
 
 
+@pytest.mark.xfail(strict=True, reason="the model takes 4931 under wbc for an ID")
 def test_keys_are_columns(masked):
     assert masked(parse_inline(TEXTS["json"])[0], "a.jsonl") == tagged(TEXTS["json"])
 

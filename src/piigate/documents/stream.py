@@ -15,7 +15,7 @@ from piigate.text.edits import Edit, edited
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)")
 _NOT_TEXT = re.compile(r"%PDF-|\{\\rtf|PK\x03\x04")
-SAMPLE_LINES = 100
+_SAMPLE_LINES = 100
 # A mail's part in base64, whose words no detector would see.
 _ENCODED_PART = re.compile(
     r"(?i:content-transfer-encoding: *base64) *\r?\n(?:[^\r\n]{1,200}+\r?\n){0,20}\r?\n"
@@ -35,7 +35,7 @@ class Stream:
         self._output = job.output
         self._unwritten = bytearray()
         lines = self._lines()
-        self.sample = list(islice(lines, SAMPLE_LINES))
+        self.sample = list(islice(lines, _SAMPLE_LINES))
         self.lines = chain(self.sample, lines)
         self._assumed: str | None = None  # the encoding of a fill written before it was known
         if self.sample and _NOT_TEXT.match(self.sample[0]):

@@ -12,10 +12,11 @@ from pathlib import Path
 from piigate.detection.detector import Detector
 from piigate.detection.finder import Finder
 from piigate.documents.delimited import table_reader
+from piigate.documents.formats import Job
 from piigate.documents.guessing import structured_reader
 from piigate.documents.prose import Prose
 from piigate.documents.rows import Row
-from piigate.documents.stream import SAMPLE_LINES, Reader, Stream
+from piigate.documents.stream import Reader, Stream
 from piigate.errors import InputError
 from piigate.files import read_text
 from piigate.gold.markup import HEADER, parse_inline
@@ -87,11 +88,13 @@ class _Recorder(Stream):
     """A document as a stream. It notes where the edits fall, instead of writing them."""
 
     def __init__(self, document: Document) -> None:
-        lines = list(io.StringIO(document.text, newline=""))
-        self.path = Path(document.id)
-        self.sample, self.lines = lines[:SAMPLE_LINES], iter(lines)  # type: ignore[assignment]
-        self.spans: list[Span] = []
         self._format = document.meta[FORMAT_FIELD]
+        content = io.BytesIO(document.text.encode())
+        path = Path(document.id)
+        super().__init__(
+            Job(path=path, format=self._format, process=iter, encoding="utf-8", opened=content)
+        )
+        self.spans: list[Span] = []
         self._offset = 0
 
     def reader(self) -> Reader:

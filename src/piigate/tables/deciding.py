@@ -84,6 +84,8 @@ def _decision(
 ) -> Decision:
     overall, by_heading, by_values = judged
     has_heading = bool(sample.heading or sample.upper)
+    if has_heading:
+        overall = _without_guesses(overall, by_heading, sample)
     probabilities = overall
     if shares:
         probabilities = overall * _DETECTOR_WEIGHT ** np.array([shares.get(a, 0) for a in ACTIONS])
@@ -109,6 +111,17 @@ def _decision(
     confidence = round(float(probabilities[action]), 2)
     in_doubt = hides and confidence < _CLEAR
     return Decision("", ACTIONS[action], reason, confidence, in_doubt)
+
+
+def _without_guesses(overall: Floats, by_heading: Floats, sample: Sample) -> Floats:
+    """A small number is no PIN or ID on its looks alone, under a heading that says otherwise."""
+    overall = overall.copy()
+    for label, most_digits in ("SECRET", 6), ("ID", 3):
+        at = ACTIONS.index(label)
+        is_small = all(v.isdigit() and len(v) <= most_digits for v in sample.values)
+        if is_small and by_heading[at] < _DIRECT_RISK:
+            overall[_KEEP], overall[at] = overall[_KEEP] + overall[at], 0
+    return overall
 
 
 def _shares(verdicts: list[tuple[str, list[Span]]]) -> dict[str, float]:

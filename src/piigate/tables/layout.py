@@ -4,6 +4,7 @@ The model gives each cell of a window of rows its role. Once the rows are plain 
 go straight to their columns, until a row looks odd and opens another window.
 """
 
+import re
 from collections import deque
 from collections.abc import Sequence
 from itertools import islice
@@ -24,6 +25,17 @@ _STEADY = 6  # records in a row, after which the next is taken for one
 _HINT = 20  # how many times likelier a heading is where the format says so
 _AT_ONCE = 5_000  # cells that the model sees together
 _REMEMBERED = 5_000  # fields, and forms of rows
+_TAG = re.compile(r"\[([A-Z]+)[A-Z_0-9a-f]*\]")
+_STAND_INS = {
+    "PERSON": "山田 太郎",
+    "ADDRESS": "港区芝2-3-4",
+    "PHONE": "03-1234-5678",
+    "DATE": "2024/4/12",
+    "AGE": "45歳",
+    "REGION": "大阪府",
+    "OCCUPATION": "会社員",
+    "ORGANIZATION": "株式会社青葉",
+}
 
 _Form = frozenset[tuple[int, str]]  # a row's filled columns, and how each value begins
 
@@ -87,7 +99,9 @@ class Layout:
             probabilities /= probabilities.sum(axis=1, keepdims=True)
         likeliest, mean = probabilities.argmax(axis=1).tolist(), probabilities.mean(axis=0)
         interrupts = self._records >= _STEADY and not row.follows_gap
-        if mean[Role.HEADING] > (0.8 if interrupts else 0.5):
+        # A first record that is taken for a second header row would stay readable.
+        may_be_first = not self._recent and row.cells.keys() <= self._names.keys()
+        if mean[Role.HEADING] > (0.85 if interrupts or may_be_first else 0.5):
             return [Role.HEADING] * len(likeliest)
         is_record = mean[Role.UNDER] + mean[Role.HEADING] > 0.5 or (
             Role.UNDER in likeliest and row.cells.keys() <= self._names.keys()
@@ -219,7 +233,13 @@ class Layout:
 
 
 def _line(row: GridRow) -> Line:
-    return Line({place: cell.text for place, cell in row.cells.items()}, row.follows_gap)
+    return Line({at: _unmasked(cell.text) for at, cell in row.cells.items()}, row.follows_gap)
+
+
+def _unmasked(text: str) -> str:
+    """In place of a tag, a value like the one that it hid. A masked table then keeps its layout."""
+    tag = _TAG.fullmatch(text)
+    return _STAND_INS.get(tag[1], "A10394") if tag else text
 
 
 def _form(line: Line) -> _Form:

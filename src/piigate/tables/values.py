@@ -21,7 +21,8 @@ has_digit = re.compile(r"\d").search
 # What stands in a cell that has no value, and between the pieces of one that is split.
 _BLANK = re.compile(
     r"[\W_ー〇]*+(?:nan|na|n/a|nat|null|none|nil|unknown|tbd|true|false|n|ref|value|div/0|total"
-    r"|不[明詳要]|な[しい]|無し?|有り?|あり|未[定]?|[同仝][上左右]?|本人|匿名|非[公開表示通知]{2}|空[欄白]"
+    r"|不[明詳要]|な[しい]|無し?|有り?|あり|未|[同仝][上左右]?|本人|匿名|非[公開表示通知]{2}|空[欄白]"
+    r"|未(?:定|承認|確認|記入|入力|登録|回答|設定|提出|実施)|(?:確認|調整|申請)中|空[き室]|回答しない"
     r"|(?:該当|記載|特に)(?:なし|無し?)|[総合小]*計|平均|以上|以下余白|その他"
     r"|[年月日歳才様殿印第号生頃]|日生|さん|から|まで)?[\W_ー]*",
     re.IGNORECASE,
