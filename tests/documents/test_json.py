@@ -110,7 +110,6 @@ def test_comments_and_several_values_are_read(desk):
     )
 
 
-@pytest.mark.xfail(strict=True, reason="a check takes the key [EMAIL] for a heading")
 def test_hidden_keys_stay_distinct(desk):
     text = desk.masked("a.json", json.dumps({EMAIL: 1, "ken@example.jp": 2}))
     assert sorted(json.loads(text).values()) == [1, 2]

@@ -34,7 +34,8 @@ TEXTS = {
     "        58.5  良\n{ID:6085837}   {PERSON:森 光}           可\n",
     "markdown": "| 担当 | 社員番号 | 件数 |\n|---|---|---|\n| {PERSON:関} | {ID:2287} | 12 |\n"
     "| {PERSON:東} | {ID:1774} | 8 |\n",
-    "json": '{"KANJA_NO": "{ID:3091006}", "wbc": 4931}\n{"KANJA_NO": "{ID:6085837}", "wbc": 5931}\n',
+    "json": '{"KANJA_NO": "{ID:3091006}", "wbc": 4931}\n'
+    '{"KANJA_NO": "{ID:6085837}", "wbc": 5931}\n',
 }
 
 

@@ -14,6 +14,7 @@ from piigate.tables.decisions import KEEP, TEXT, Decision
 from piigate.tables.inputs import Sample, representatives
 from piigate.tables.model import Floats, table_model
 from piigate.tables.network import ACTIONS
+from piigate.tables.values import has_name
 
 # A detector's spans for each pair of a text and its caption.
 Detect = Callable[[Iterable[tuple[str, str]]], Mapping[tuple[str, str], list[Span]]]
@@ -27,6 +28,7 @@ _CLEAR = 0.8  # below this probability, it is hidden in doubt
 _TEXT_RISK = 0.25  # a field that is not hidden is read if free text has this share of the rest
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.0|年度?)?")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _BIRTH = re.compile("生|birth|born|dob|yob|seinen", re.IGNORECASE)
 _PHRASE = re.compile(r"[^\d!-~]{6,}")
 _KEEP, _TEXT = ACTIONS.index(KEEP), ACTIONS.index(TEXT)
@@ -84,8 +86,7 @@ def _decision(
 ) -> Decision:
     overall, by_heading, by_values = judged
     has_heading = bool(sample.heading or sample.upper)
-    if has_heading:
-        overall = _without_guesses(overall, by_heading, sample)
+    overall = _without_guesses(overall, by_heading, sample)
     probabilities = overall
     if shares:
         probabilities = overall * _DETECTOR_WEIGHT ** np.array([shares.get(a, 0) for a in ACTIONS])
@@ -99,9 +100,15 @@ def _decision(
     hides = action < len(KNOWN_LABELS)
     if hides and sample.values and _cannot_be(ACTIONS[action], representatives(sample.values)):
         return Decision("", TEXT, decisions.BY_VALUES)
-    finds_a_part = len(sample.values) < _FEW and 0 < sum(shares.values()) < _CLEAR
-    if hides and finds_a_part and not heading_agrees:
-        return Decision("", TEXT, decisions.BY_DETECTOR)
+    if hides and not heading_agrees and len(sample.values) == 1:
+        (value,) = sample.values
+        if len(value) == 1 and value.isalpha() and not has_name(value):
+            return Decision("", KEEP, decisions.BY_VALUES)
+        # A lone number may be anything, and within a phrase the detector's bounds are better.
+        is_number = not has_heading and len(value) < 7 and _NUMBER.fullmatch(value)
+        is_guess = is_number and by_heading[action] < _DIRECT_RISK
+        if is_guess or 0 < sum(shares.values()) < _CLEAR:
+            return Decision("", TEXT, decisions.BY_DETECTOR)
     if shares and action != _action(overall):
         reason = decisions.BY_DETECTOR
     elif has_heading and heading_agrees == (_action(by_values) == action):
@@ -114,12 +121,21 @@ def _decision(
 
 
 def _without_guesses(overall: Floats, by_heading: Floats, sample: Sample) -> Floats:
-    """A small number is no PIN or ID on its looks alone, under a heading that says otherwise."""
+    """Bare numbers are no names, and small ones are nothing personal on their looks alone."""
+    if not sample.values or not all(value.isdigit() for value in sample.values):
+        return overall
+    digits = max(map(len, sample.values))
+    most_digits = {
+        "SECRET": 6,
+        "ID": 3 if sample.heading else 2,
+        "DATE": 2,
+        "PHONE": 2,
+        "ADDRESS": 2,
+    }
     overall = overall.copy()
-    for label, most_digits in ("SECRET", 6), ("ID", 3):
-        at = ACTIONS.index(label)
-        is_small = all(v.isdigit() and len(v) <= most_digits for v in sample.values)
-        if is_small and by_heading[at] < _DIRECT_RISK:
+    for at, label in enumerate(KNOWN_LABELS):
+        is_guess = digits <= most_digits.get(label, 0) and by_heading[at] < _DIRECT_RISK
+        if is_guess or label in ("PERSON", "EMAIL", "ORGANIZATION", "OCCUPATION"):
             overall[_KEEP], overall[at] = overall[_KEEP] + overall[at], 0
     return overall
 

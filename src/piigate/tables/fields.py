@@ -39,6 +39,7 @@ class Field:
     waiting: list[Cell] = field(default_factory=list)  # its values in the current batch
     decision: Decision = field(init=False)
     is_decided: bool = False
+    heading_agrees: bool = False  # with the model's decision
     is_overruled: bool = False  # a plan keeps what would otherwise be hidden
     looks_like: dict[str, float] = field(default_factory=dict)  # its values alone, by class
     usual_length: float = 0

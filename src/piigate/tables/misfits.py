@@ -48,10 +48,11 @@ def _is_proven(span: Span) -> bool:
 
 
 def _is_full_name(text: str, span: Span) -> bool:
-    """The dictionary may give the second vote, for a name too long to be a word by chance."""
+    """Three or more characters with kanji are no name by chance, if anything else supports it."""
     part = _part(text, span)
     is_long = len(part) > 2 and "字" in values.outline(part)
-    return span.label == "PERSON" and is_long and values.has_name(part)
+    is_confident = len(part) > 3 and (span.confidence or 1) > 0.8
+    return span.label == "PERSON" and is_long and (is_confident or values.has_name(part))
 
 
 def heading_spans(rows: Sequence[Sequence[str]], detect: Detect) -> dict[str, list[Span]]:
@@ -112,9 +113,9 @@ def _stands(span: Span, text: str, classes: dict[str, Classes], field: Field) ->
         return True
     if _is_proven(span) or (span.label in ("DATE", "AGE") and _SPELT_OUT.search(part)):
         return True
-    if part != text and not any(at and _JOINED.match(text, at - 1) for at in span[:2]):
-        if len(part) > 1 and classes[part][span.label] > 0.8:
-            return True  # a word of its own within a phrase
+    is_joined = any(at and _JOINED.match(text, at - 1) for at in (span.start, span.end))
+    if 1 < len(part) < len(text) and not is_joined and classes[part][span.label] > 0.8:
+        return True  # a word of its own within a phrase
     if is_typical or len(text) == 1:
         return False
     if values.outline(text) in ("ア", "あ", "Aa", "A") and field.has_usual_outline(text):
@@ -131,7 +132,10 @@ def read_hidden(cells: Sequence[tuple[Cell, Field]]) -> None:
         others_are_plain = (
             sum(field.looks_like.get(name, 0) for name in (KEEP, CAPTION, TEXT)) > 0.6
         )
-        if not is_plain or len(text) == 1 or (others_are_plain and not field.is_long(text)):
+        # Almost any one character may be a name, where the heading announces one.
+        if len(text) == 1 and (field.heading_agrees or values.has_name(text)):
+            is_plain = False
+        if not is_plain or (others_are_plain and not field.is_long(text)):
             cell.spans = field.whole(text)
             cell.search = Search.MENTIONS if "\n" in text or "\r" in text else Search.NOTHING
             continue

@@ -8,7 +8,7 @@ from piigate.documents.rows import Cell, Row, Search
 from piigate.spans import Span
 from piigate.tables import misfits, values
 from piigate.tables.deciding import Detect, decide
-from piigate.tables.decisions import BY_PLAN, DROP, KEEP, TEXT, Decision
+from piigate.tables.decisions import BY_PLAN, BY_VALUES, DROP, KEEP, TEXT, Decision
 from piigate.tables.fields import Doubt, Field
 from piigate.tables.inputs import Sample, representatives
 from piigate.tables.layout import Layout, lay_out
@@ -134,10 +134,7 @@ class TableReader:
 
     def _decide(self, tables: list[list[Field]]) -> None:
         fields = [field for table in tables for field in table]
-        samples = {
-            field: Sample(field.heading, field.upper, self._untagged(field.sample()))
-            for field in fields
-        }
+        samples = {field: self._sample(field) for field in fields}
         decided = decide(
             [[samples[field] for field in table] for table in tables],
             self._detect,
@@ -147,6 +144,7 @@ class TableReader:
         classes = misfits.classes_of(text for texts in shown.values() for text in texts)
         for field, decision in zip(fields, decided, strict=True):
             name = self._name(field)
+            field.heading_agrees = decision.reason != BY_VALUES
             if (action := self._plan.get(values.plain(name))) is None:
                 decision = replace(decision, name=name)
             else:
@@ -162,8 +160,11 @@ class TableReader:
                 field.looks_like = {KEEP: 1}  # its one value has been judged already
             self._record(decision)
 
-    def _untagged(self, texts: list[str]) -> list[str]:
-        return [rest for text in texts if (rest := self._tags.removed(text)).strip()]
+    def _sample(self, field: Field) -> Sample:
+        """Without our own tags, which say nothing about what is left beside them."""
+        untagged = self._tags.removed
+        texts = [rest for text in field.sample() if (rest := untagged(text)).strip()]
+        return Sample(untagged(field.heading), untagged(field.upper), texts)
 
     def _record(self, decision: Decision) -> None:
         earlier = self._decisions.get(decision.name)

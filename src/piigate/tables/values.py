@@ -31,7 +31,7 @@ _HONORIFIC = r"\s*(?:様|さま|さん|殿|先生|御中)"
 _TIME = r"[\sT]+\d{1,2}[:：時][-+\d:：.時分秒Z\s]*(?:[AP]M|UTC|JST)?"
 _WEEKDAY = r"\s*[(（][月火水木金土日祝・曜]+[)）]"
 _AFTER = {
-    "PERSON": f"(?:{_HONORIFIC})?",
+    "PERSON": f"(?:{_HONORIFIC})?[/,、。]*",
     "ORGANIZATION": f"(?:{_HONORIFIC})?",
     "DATE": f"生?(?:{_WEEKDAY})?(?:{_TIME})?",
 }

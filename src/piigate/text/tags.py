@@ -14,7 +14,9 @@ class Tags:
 
     def __init__(self, others: Iterable[str] = ()) -> None:
         labels = "|".join(map(re.escape, sorted({*KNOWN_LABELS, *others})))
-        self._tag = re.compile(rf"\[(?:{labels})(?:_[1-9][0-9]{{0,6}}|_[0-9a-f]{{16}})?\]")
+        number = "_[1-9][0-9]{0,6}|_[0-9a-f]{16}"
+        repeat = "_[0-9]{1,3}(?![0-9])"  # keeps masked keys and names apart
+        self._tag = re.compile(rf"\[(?:{labels})(?:{number})?\](?:{repeat})?")
 
     def occur_in(self, text: str) -> bool:
         return "[" in text and bool(self._tag.search(text))
