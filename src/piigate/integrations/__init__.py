@@ -1,0 +1,1 @@
+"""piigate's detectors inside other libraries. Each module imports its own library."""
