@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from piigate.gold import read_gold
     from piigate.masking import mask
     from piigate.masking.dataframes import mask_table
+    from piigate.masking.restoring.session import Session, UnknownTagWarning
     from piigate.scoring import Scores, score
 
 __all__ = [
@@ -20,7 +21,9 @@ __all__ = [
     "InputError",
     "LabelScheme",
     "Scores",
+    "Session",
     "Span",
+    "UnknownTagWarning",
     "detect",
     "load_detector",
     "mask",
@@ -37,6 +40,8 @@ _LAZY = {
     "read_gold": "gold",
     "mask": "masking",
     "mask_table": "masking.dataframes",
+    "Session": "masking.restoring.session",
+    "UnknownTagWarning": "masking.restoring.session",
     "Scores": "scoring",
     "score": "scoring",
 }

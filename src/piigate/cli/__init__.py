@@ -24,6 +24,7 @@ COMMANDS = {
     "report": "write the verdicts and analyses as a page, Markdown and JSON",
     "detect": "find spans in a JSON Lines file",
     "mask": "mask personal data in files or standard input",
+    "restore": "put back what mask --vault hid",
     "plan": "write what mask would do with each column, to edit and keep",
     "review": "draw a sample of a file for a person to check",
     "audit": "turn a reviewed sample into a page for an ethics board",

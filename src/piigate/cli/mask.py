@@ -20,7 +20,9 @@ from piigate.gold.reviews.reading import read_review
 from piigate.masking import Masker, Source, jobs
 from piigate.masking.folders import FileResult, Folder
 from piigate.masking.lists import read_list
-from piigate.masking.options import KEY_VARIABLE, Options
+from piigate.masking.options import KEY_VARIABLE, Options, secret_key
+from piigate.masking.restoring.reversible import ReversibleMasker
+from piigate.masking.restoring.tagbook import TagBook
 from piigate.masking.reviewed import Reviewed
 from piigate.masking.styles import FILL, StyleName
 
@@ -59,7 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--style",
         choices=get_args(StyleName),
-        help=f"[PERSON] (default), [PERSON_1], {FILL} or a keyed [PERSON_9f2c…]",
+        help=f"[PERSON] (default), [PERSON_1], {FILL}, a keyed [PERSON_9f2c…] or an invented value",
     )
     group.add_argument("--fill", metavar="TEXT", help=f"a fill other than {FILL}")
     group.add_argument(
@@ -74,6 +76,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--person", metavar="ID", help="the whole input is this one person's")
     group.add_argument(
         "--person-folders", action="store_true", help="each subfolder of INPUT is one person's"
+    )
+    group.add_argument(
+        "--vault",
+        metavar="FILE",
+        type=Path,
+        help="write numbered tags, and keep their values here, encrypted, for `piigate restore`",
     )
     group.add_argument(
         "--key-file", metavar="FILE", type=Path, help=f"the secret key (default: ${KEY_VARIABLE})"
@@ -144,7 +152,26 @@ def run(args: argparse.Namespace) -> int:
     if args.reviewed and (len(paths) > 1 or paths == [STANDARD_STREAM]):
         raise InputError("--reviewed goes with the one file or folder that was reviewed")
     reviewed = Reviewed(map(read_review, args.reviewed)) if args.reviewed else None
-    masker = _masker(args)
+    if not args.vault:
+        return _mask_all(_masker(args), paths, reviewed, args)
+    from piigate.masking.restoring import vault
+
+    _check_vault(paths, args)
+    with vault.extended(args.vault, secret_key(read_key(args), as_flag)) as book:
+        return _mask_all(_masker(args, book), paths, reviewed, args)
+
+
+def _check_vault(paths: list[Path], args: argparse.Namespace) -> None:
+    if args.check:
+        raise InputError("--check writes nothing, so it takes no --vault")
+    places = filter(None, [*paths, args.output])
+    if any(args.vault.resolve().is_relative_to(place.resolve()) for place in places):
+        raise InputError("Keep the vault apart from the input and the output.")
+
+
+def _mask_all(
+    masker: Masker, paths: list[Path], reviewed: Reviewed | None, args: argparse.Namespace
+) -> int:
     if args.person_folders and not (masker.shifts_dates and all(map(Path.is_dir, paths))):
         raise InputError("--person-folders goes with a folder and --shift-dates")
     if args.person_folders and args.person:
@@ -165,9 +192,13 @@ def run(args: argparse.Namespace) -> int:
     return 2 if failed else int(args.check and bool(masker.counts))
 
 
-def _masker(args: argparse.Namespace) -> Masker:
+def read_key(args: argparse.Namespace) -> str | None:
     if args.key_file and not args.key_file.exists():  # its "name" may be the key itself
         raise InputError("--key-file takes the path of a file that holds the key")
+    return read_text(args.key_file) if args.key_file else None
+
+
+def _masker(args: argparse.Namespace, book: TagBook | None = None) -> Masker:
     style = Options(
         style=args.style,
         fill=args.fill,
@@ -175,9 +206,11 @@ def _masker(args: argparse.Namespace) -> Masker:
         shift_dates=args.shift_dates,
         person=args.person,
         person_column=args.person_column,
-        key=read_text(args.key_file) if args.key_file else None,
+        key=None if book else read_key(args),
     )
     with redirect_stdout(sys.stderr):
+        if book:
+            return ReversibleMasker(book, as_flag, **finding(args) | style)
         return Masker(as_flag, is_check=args.check, **finding(args) | style)
 
 
@@ -209,7 +242,7 @@ def _results(
         except InputError as error:
             yield FileResult(name, error=str(error))
     else:
-        _check_output(source, args.output)
+        check_output(source, args.output)
         others = [*args.always, *args.never, *args.reviewed]
         others += filter(None, [args.key_file, args.plan])
         if masker.plan:
@@ -222,7 +255,7 @@ def _results(
         yield FileResult("", findings)
 
 
-def _check_output(source: Source, output: Path | None) -> None:
+def check_output(source: Source, output: Path | None) -> None:
     """The output has the input's format, so its name must not promise another."""
     if output and output.is_dir():
         raise InputError(f"{output} is a folder; give -o the name of the masked file")

@@ -7,6 +7,7 @@ from piigate.masking import Masker
 from piigate.masking.folders import FileResult
 from piigate.masking.headings import shown_names
 from piigate.masking.reviewed import Reviewed
+from piigate.masking.styles import Fake
 from piigate.tables.decisions import DROP, Decision
 from piigate.tables.values import plain
 
@@ -44,6 +45,8 @@ def of_run(masker: Masker, files: int, reviewed: Reviewed | None) -> Iterator[st
         yield f"Found in {files:,} files: {counts}" if files > 1 else f"Found: {counts}"
     else:
         yield f"Masked in {files:,} files: {counts}" if files > 1 else f"Masked: {counts}"
+        if any(isinstance(style, Fake) for style in (masker.style, *masker.label_styles.values())):
+            yield "The values in their place are invented. Tell whoever gets the output."
         yield from of_columns(masker, _in_effect(masker))
     yield from of_unplanned(masker)
     if reviewed:

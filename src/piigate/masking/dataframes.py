@@ -49,7 +49,7 @@ def mask_table(
         skip_columns: Leave the columns with these names as they are.
         always: Terms to hide wherever they stand, such as the staff's names.
         never: Terms to leave readable. `always` wins over it.
-        style: `tag` (the default), `number`, `fill` or `pseudonym`, as for `mask`.
+        style: `tag` (the default), `number`, `fill`, `pseudonym` or `fake`, as for `mask`.
         fill: Text to write in place of every value. It implies the style `fill`.
         generalize: Write an age's decade, a date's month and an address's municipality.
         shift_dates: Move each person's dates by a keyed number of whole weeks.

@@ -77,8 +77,10 @@ def chosen_styles(
             raise InputError(f"{named(option)} goes with {named('shift_dates')}")
     needs_key = any(STYLES[name].needs_key for name in used)
     if options.get("key") is not None and not needs_key:
-        raise InputError(f"{named('key')} goes with the style pseudonym or {named('shift_dates')}")
-    key = _key(options.get("key"), named) if needs_key else b""
+        raise InputError(
+            f"{named('key')} goes with the style pseudonym or fake, or {named('shift_dates')}"
+        )
+    key = secret_key(options.get("key"), named) if needs_key else b""
     made = {name: STYLES[name](key=key, fill=fill) for name in used}
     return made[usual], {label: made[name] for label, name in by_label.items()}
 
@@ -91,13 +93,14 @@ def _check_fill(fill: str) -> None:
         )
 
 
-def _key(key: str | bytes | None, named: OptionNamer) -> bytes:
+def secret_key(key: str | bytes | None, named: OptionNamer) -> bytes:
+    """The key that was given, or else the environment's."""
     given = os.environ.get(KEY_VARIABLE, "") if key is None else key
     secret = given.strip().encode() if isinstance(given, str) else given
     if not isinstance(secret, bytes) or len(secret) < _SHORTEST_KEY:
         raise InputError(
-            f"pseudonyms and shifted dates need a secret key of {_SHORTEST_KEY} characters or "
-            f"more, in {named('key')} or {KEY_VARIABLE}. To make one: "
+            "pseudonyms, fakes, shifted dates and vaults need a secret key of "
+            f"{_SHORTEST_KEY} characters or more, in {named('key')} or {KEY_VARIABLE}. To make one: "
             'python -c "import secrets; print(secrets.token_hex())"'
         )
     return secret

@@ -23,7 +23,7 @@ _TEMPLATE = """\
 # A masking plan. Edit it, keep it, and use it with: piigate mask INPUT --plan THIS_FILE
 version = {version}
 
-# How values are replaced: tag, number, fill or pseudonym.
+# How values are replaced: tag, number, fill, pseudonym or fake.
 style = "tag"
 # fill = "***"
 # person_column = "患者ID"  # tells whose dates a row holds, for the style shift

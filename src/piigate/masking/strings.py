@@ -38,14 +38,14 @@ def mask(
         labels: Hide only these labels, or the group `direct` or `quasi`. The default is all.
         always: Terms to hide even where the detector misses them, such as the staff's names.
         never: Terms to leave readable. `always` wins over it.
-        style: `tag` writes `[PERSON]` (the default), `number` `[PERSON_1]`, `fill` `***`, and
-            `pseudonym` a keyed `[PERSON_9f2c41d07be35a68]`.
+        style: `tag` writes `[PERSON]` (the default), `number` `[PERSON_1]`, `fill` `***`,
+            `pseudonym` a keyed `[PERSON_9f2c41d07be35a68]`, and `fake` a keyed, invented value.
         fill: Text to write in place of every value. It implies the style `fill`.
         generalize: Write an age's decade, a date's month and an address's municipality.
         shift_dates: Move dates by a keyed number of whole weeks.
         person: With `shift_dates`, whose text this is. Each person has their own offset.
-        key: The secret for pseudonyms and shifted dates, of 16 characters or more. The default is
-            the variable `PIIGATE_KEY`.
+        key: The secret for pseudonyms, fakes and shifted dates, of 16 characters or more. The
+            default is the variable `PIIGATE_KEY`.
 
     Raises:
         InputError: An option is unusable or has no effect, or the detector fails.

@@ -16,7 +16,7 @@ from piigate.spans import Span
 from piigate.text.escapes import unescaped
 from piigate.text.folding import fold
 
-StyleName = Literal["tag", "number", "fill", "pseudonym"]  # those that suit every label
+StyleName = Literal["tag", "number", "fill", "pseudonym", "fake"]  # those that suit every label
 FILL = "***"
 
 
@@ -90,6 +90,17 @@ class Pseudonym(Style):
         return f"[{value.label}_{keyed.pseudonym(self.key, value.text)}]"
 
 
+class Fake(Style):
+    """An invented value of the same script and shape: the same wherever the key is the same."""
+
+    needs_key = True
+
+    def replace(self, value: Value) -> str | None:
+        from piigate.masking.fakes import invented
+
+        return invented(self.key, value.label, value.text)
+
+
 class _DateStyle(Style):
     reads_dates = True
     _timeline: Timeline | None = None  # of the row at hand
@@ -131,6 +142,7 @@ STYLES: dict[str, type[Style]] = {
     "number": Number,
     "fill": Fill,
     "pseudonym": Pseudonym,
+    "fake": Fake,
     "generalize": Generalize,
     "shift": Shift,
 }

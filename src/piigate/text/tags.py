@@ -14,7 +14,7 @@ class Tags:
 
     def __init__(self, others: Iterable[str] = ()) -> None:
         labels = "|".join(map(re.escape, sorted({*KNOWN_LABELS, *others})))
-        number = "_[1-9][0-9]{0,6}|_[0-9a-f]{16}"
+        number = "_[1-9][0-9]{0,6}[b-f]?|_[0-9a-f]{16}"
         repeat = "_[0-9]{1,3}(?![0-9])"  # keeps masked keys and names apart
         self._tag = re.compile(rf"\[(?:{labels})(?:{number})?\](?:{repeat})?")
 

@@ -57,7 +57,11 @@ class Restorer:
         """Each with the quotation marks that masking put around it, if they are still there."""
         for found in tags_in(text, start):
             quote = self._book.quotes.get(found.tag)
-            if quote and text.endswith(quote, start, found.start) and text.startswith(quote, found.end):
+            if (
+                quote
+                and text.endswith(quote, start, found.start)
+                and text.startswith(quote, found.end)
+            ):
                 found = found._replace(start=found.start - len(quote), end=found.end + len(quote))
             start = found.end
             yield found

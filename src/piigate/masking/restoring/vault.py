@@ -33,7 +33,9 @@ def read_vault(path: Path, key: bytes) -> TagBook:
 
 
 def write_vault(path: Path, key: bytes, book: TagBook) -> None:
-    contents = json.dumps({"values": book.values, "reserved": sorted(book.reserved), "quotes": book.quotes})
+    contents = json.dumps(
+        {"values": book.values, "reserved": sorted(book.reserved), "quotes": book.quotes}
+    )
     salt = os.urandom(_SALT_BYTES)
     token = _cipher(key, salt).encrypt(contents.encode()).decode()
     envelope = {"format": FORMAT, "version": VERSION, "salt": salt.hex(), "token": token}

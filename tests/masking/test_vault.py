@@ -1,0 +1,123 @@
+import base64
+import json
+from pathlib import Path
+from types import SimpleNamespace
+
+import openpyxl
+import pytest
+
+from piigate.cli import main
+from piigate.masking.restoring.vault import locked, read_vault
+
+KEY = "a key of enough length"
+VAULT = ("--vault", "a.vault", "--key-file", "key")
+
+
+@pytest.fixture(autouse=True)
+def key_file(command):
+    Path("key").write_text(f"{KEY}\n", "utf-8")
+
+
+@pytest.fixture
+def restore(capsysbinary):
+    def run(*arguments):
+        status = main(["restore", *VAULT, *arguments])
+        out, err = capsysbinary.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err.decode())
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "山田太郎\r\n\r\n山田 太郎と[PERSON_1]と[PERSON_2]、森健\r\n".encode()),
+        ("a.csv", '氏名,記録\n山田太郎,"森健, 090-1234-5678"\n'.encode("cp932")),
+        ("a.json", '{"memo": "山田太郎\\n\\"森健\\""}'.encode()),
+        ("a.html", "<p title='森健'>山田太郎 &amp; 森健</p>".encode()),
+    ],
+)
+def test_a_file_comes_back(masked, restore, name, content):
+    hidden = masked(name, content, *VAULT)
+    assert not any("山田".encode(codec) in hidden for codec in ("utf-8", "cp932"))
+    Path(name).write_bytes(hidden)
+    result = restore(name)
+    assert (result.status, result.out) == (0, content)
+
+
+def test_a_folder_and_its_workbook_come_back(command, restore):
+    Path("in").mkdir()
+    book = openpyxl.Workbook()
+    book.active.title = "森健"
+    book.active["A1"] = "山田太郎さん来院"
+    book.save("in/山田太郎.xlsx")
+    assert command("in", "-o", "masked", *VAULT).status == 0
+    assert [path.name for path in Path("masked").iterdir()] == ["[PERSON_2].xlsx"]
+    assert restore("masked", "-o", "back").status == 0
+    sheet = openpyxl.load_workbook("back/山田太郎.xlsx").active
+    assert (sheet.title, sheet["A1"].value) == ("森健", "山田太郎さん来院")
+
+
+def test_a_vault_grows_and_restores_an_answer(masked, restore):
+    assert masked("a.txt", "山田太郎", *VAULT) == "[PERSON_1]"
+    assert masked("b.txt", "森健と山田太郎", *VAULT) == "[PERSON_2]と[PERSON_1]"
+    Path("answer.md").write_text("【person_2】様と[PERSON_7]様", "utf-8")
+    result = restore("answer.md")
+    assert (result.status, result.out.decode()) == (1, "森健様と[PERSON_7]様")
+    assert "not in the vault, and stay as they are: [PERSON_7]" in result.err
+    stored = json.loads(Path("a.vault").read_bytes())
+    assert (stored["format"], stored["version"]) == ("piigate-vault", 1)
+    assert b"PERSON" not in base64.urlsafe_b64decode(stored["token"])
+
+
+def test_a_stored_vault_of_version_1_opens():
+    book = read_vault(Path(__file__).parent / "data" / "version-1.vault", KEY.encode())
+    assert book.values == {"[PERSON_1]": "山田太郎"}
+
+
+def test_a_wrong_key_changes_nothing(masked, command, restore):
+    masked("a.txt", "山田太郎", *VAULT)
+    before = Path("a.vault").read_bytes()
+    Path("key").write_text("another key, as long", "utf-8")
+    for result in command("a.txt", *VAULT), restore("a.txt"):
+        assert (result.status, result.out) == (2, b"")
+        assert "the key is not the one" in result.err
+    assert Path("a.vault").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("山田太郎", "is not a vault"),
+        ("[]", "is not a vault"),
+        ('{"format": "piigate-vault", "version": 2}', "Upgrade piigate"),
+    ],
+)
+def test_another_file_is_not_overwritten(command, content, message):
+    Path("a.vault").write_text(content, "utf-8")
+    result = command(*VAULT, stdin="森健")
+    assert (result.status, result.out) == (2, b"")
+    assert message in result.err
+    assert Path("a.vault").read_text("utf-8") == content
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([*VAULT, "--style", "fake"], "Only numbered tags"),
+        ([*VAULT, "--generalize"], "Only numbered tags"),
+        ([*VAULT, "--check"], "takes no --vault"),
+        ([*VAULT, "-o", "a.vault"], "apart from"),
+        (["--vault", "a.vault"], "secret key"),
+    ],
+)
+def test_refused_options(command, arguments, message):
+    result = command(*arguments, stdin="森健")
+    assert (result.status, result.out) == (2, b"")
+    assert message in result.err
+    assert not Path("a.vault").exists()
+
+
+def test_two_runs_cannot_share_a_vault(command):
+    with locked(Path("a.vault")):
+        assert "in use by another run" in command(*VAULT, stdin="森健").err
