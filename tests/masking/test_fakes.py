@@ -31,7 +31,11 @@ SHAPES = [
     ("ID", "AB-001234", "[A-Z]{2}-[0-9]{6}"),
     ("ROOM", "305号", "[0-9]{3}号"),
     ("SECRET", "p@ss!word", "[A-Za-z0-9]{9}"),
-    ("ADDRESS", "〒160-0023 東京都新宿区西新宿2-8-1", rf"〒000-\d{{4}} ..県{KANJI}市{KANJI}\d+-\d+-\d+"),
+    (
+        "ADDRESS",
+        "〒160-0023 東京都新宿区西新宿2-8-1",
+        rf"〒000-\d{{4}} ..県{KANJI}市{KANJI}\d+-\d+-\d+",
+    ),
     ("ADDRESS", "緑町3丁目2番1号", rf"{KANJI}\d+丁目\d+番\d+号"),
     ("ADDRESS", "1600023", r"000\d{4}"),
     ("REGION", "横浜市", f"{KANJI}市"),
@@ -54,7 +58,8 @@ def test_script_and_shape(label, value, shape):
 
 
 @pytest.mark.parametrize(
-    "number", ["090-1234-5678", "03(1234)5678", "0120-123-456", "+81 80 1234 5678", "+1 212 555 1234"]
+    "number",
+    ["090-1234-5678", "03(1234)5678", "0120-123-456", "+81 80 1234 5678", "+1 212 555 1234"],
 )
 def test_no_telephone_has_the_number(number):
     for key in KEYS:
@@ -94,7 +99,8 @@ def test_no_part_of_a_name_stays():
 @settings(derandomize=True, deadline=None, database=None, max_examples=400)
 @given(
     st.sampled_from(KNOWN_LABELS),
-    st.text("山田青井市県区アあー・aZ019０-+/.:@()年月日歳代〒 \n", max_size=14) | st.text(max_size=5),
+    st.text("山田青井市県区アあー・aZ019０-+/.:@()年月日歳代〒 \n", max_size=14)
+    | st.text(max_size=5),
 )
 def test_it_is_never_the_true_value(label, value):
     fake = invented(KEY, label, value)
@@ -112,5 +118,8 @@ def test_the_command_says_that_values_are_invented(command, listed):
     result = command("--style", "fake", "--key-file", "key", stdin="山田太郎 090-1234-5678")
     assert result.out.decode() == "高瀬夏樹 090-0565-4571"
     assert "are invented" in result.err
-    assert piigate.mask("山田太郎 090-1234-5678", style="fake", key=KEY, detector=listed) == "高瀬夏樹 090-0565-4571"
+    assert (
+        piigate.mask("山田太郎 090-1234-5678", style="fake", key=KEY, detector=listed)
+        == "高瀬夏樹 090-0565-4571"
+    )
     assert "secret key" in command("--style", "fake", stdin="山田太郎").err

@@ -10,11 +10,36 @@ from hypothesis import strategies as st
 from piigate import InputError, Session, UnknownTagWarning
 
 KEY = "a key of enough length"
-VALUES = ["山田太郎", "山田 太郎", "山田　太郎", "山田\n太郎", "山田\r\n太郎", "髙橋花子", "森健", "山田"]
-VALUES += ["090-1234-5678", "０９０－１２３４－５６７８", "\\u5c71\\u7530\\u592a\\u90ce", "72歳", "A12345"]
-TAGS = ["[PERSON_1]", "[PERSON_2]", "[PERSON_1b]", "【person 1】", "PHONE_1", "［ＡＧＥ＿１］", "[PERSON]"]
+VALUES = [
+    "山田太郎",
+    "山田 太郎",
+    "山田　太郎",
+    "山田\n太郎",
+    "山田\r\n太郎",
+    "髙橋花子",
+    "森健",
+    "山田",
+]
+VALUES += [
+    "090-1234-5678",
+    "０９０－１２３４－５６７８",
+    "\\u5c71\\u7530\\u592a\\u90ce",
+    "72歳",
+    "A12345",
+]
+TAGS = [
+    "[PERSON_1]",
+    "[PERSON_2]",
+    "[PERSON_1b]",
+    "【person 1】",
+    "PHONE_1",
+    "［ＡＧＥ＿１］",
+    "[PERSON]",
+]
 SIGNS = [*'[](){}「」\\"_-1b \n、', "PERSON", "_1", "さん", '{"tel": 9012345678}', "\ud800"]
-TEXTS = st.lists(st.sampled_from(VALUES + TAGS + SIGNS) | st.text(max_size=3), max_size=12).map("".join)
+TEXTS = st.lists(st.sampled_from(VALUES + TAGS + SIGNS) | st.text(max_size=3), max_size=12).map(
+    "".join
+)
 SEEDED = settings(derandomize=True, deadline=None, database=None)
 
 
@@ -54,7 +79,10 @@ def test_so_it_does_with_the_built_in_detector(texts):
 
 
 @settings(SEEDED, max_examples=300)
-@given(answer=st.lists(st.sampled_from([*TAGS, *SIGNS, "[ID_1]", "ID", "a" * 99])).map("".join), size=st.integers(1, 9))
+@given(
+    answer=st.lists(st.sampled_from([*TAGS, *SIGNS, "[ID_1]", "ID", "a" * 99])).map("".join),
+    size=st.integers(1, 9),
+)
 def test_any_answer_streams_as_it_restores(listed, plan, answer, size):
     session = Session(detector=listed, plan=plan)
     session.mask('山田太郎 山田 太郎 090-1234-5678 {"a": 9012}')
@@ -85,7 +113,14 @@ def test_a_later_text_may_hold_a_tag_that_is_taken(session):
 @pytest.mark.parametrize(
     "tag",
     [
-        *["[person_1]", "［ＰＥＲＳＯＮ＿１］", "【PERSON_1】", "(Person_1)", "（PERSON_1）", "<PERSON_1>"],
+        *[
+            "[person_1]",
+            "［ＰＥＲＳＯＮ＿１］",
+            "【PERSON_1】",
+            "(Person_1)",
+            "（PERSON_1）",
+            "<PERSON_1>",
+        ],
         *["{{PERSON_1}}", "PERSON_1", "[PERSON 1]", "[PERSON-1]", "[PERSON1]", "[ PERSON_01 ]"],
         *["\\[PERSON\\_1\\]", "「PERSON_1」"],
     ],

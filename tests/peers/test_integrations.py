@@ -20,7 +20,9 @@ def analyzer():
     from piigate.integrations.presidio import PiigateRecognizer
 
     def make(**options):
-        registry = presidio.RecognizerRegistry([PiigateRecognizer(**options)], supported_languages=["ja"])
+        registry = presidio.RecognizerRegistry(
+            [PiigateRecognizer(**options)], supported_languages=["ja"]
+        )
         engine = NoOpNlpEngine([{"lang_code": "ja", "model_name": "none"}])
         return presidio.AnalyzerEngine(registry, engine, supported_languages=["ja"])
 
