@@ -50,7 +50,7 @@ def check(stopped, folder, job, appended=()):
         assert before.keys() & after.keys() <= left.keys()
         for name, data in left.items():
             if name in appended:
-                assert after[name].startswith(data)
+                assert data == before.get(name) or after[name].startswith(data)
             elif not name.endswith((".partial", ".piigate-unfinished")):
                 assert data in (before.get(name), after.get(name)), name
         if left != after:
@@ -79,7 +79,8 @@ def still_clock(monkeypatch):
 
 def test_add(bench, stopped, tmp_path, still_clock):
     file = write_jsonl(tmp_path / "grown.jsonl", gold_records())
-    check(stopped, bench.root, command("add", file, "--name", "gold"))
+    caches = ["fixtures/predictions/second/gold.txt"]  # the champion predicts the new documents
+    check(stopped, bench.root, command("add", file, "--name", "gold"), caches)
 
 
 @pytest.mark.parametrize("source", ["notes/a.txt", "notes"])
@@ -122,9 +123,7 @@ def test_saving_what_train_or_repair_made(bench, stopped, replaces):
             for name in ("config.json", "model.safetensors"):
                 files.write_text(folder / name, label)
 
-        candidates.save_candidate(
-            Project(root), "ward", "huggingface", [label], weights, label_map={}
-        )
+        candidates.save_candidate(Project(root), "ward", weights)
 
     if replaces:
         save(bench.root, "PERSON")

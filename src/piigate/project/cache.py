@@ -44,9 +44,17 @@ def read_cache(path: Path) -> tuple[str | None, Predictions]:
         ) from None
 
 
-def write_cache(path: Path, fingerprint: str, predictions: Mapping[str, Sequence[Span]]) -> None:
-    """The header names the documents, so that git cannot merge in another version's unseen."""
-    documents = hash_value(list(predictions))[:8]
+def write_cache(
+    path: Path,
+    fingerprint: str,
+    predictions: Mapping[str, Sequence[Span]],
+    to_come: Iterable[str] = (),
+) -> None:
+    """The header names the documents, so that git cannot merge in another version's unseen.
+
+    `to_come` are the keys of those that are yet to be appended.
+    """
+    documents = hash_value(sorted({*predictions, *to_come}))[:8]
     header = json.dumps({"version": VERSION, "fingerprint": fingerprint, "documents": documents})
     write_text(path, f"{header}\n{_lines(predictions.items())}")
 

@@ -80,7 +80,7 @@ class Cached:
             todo = {k: d for k, d in zip(gold.keys, gold.documents, strict=True) if k not in known}
             for number, found in enumerate(self._run_in_batches(gold, todo, progress)):
                 if number == 0:  # not before, so that a detector that cannot run costs no cache
-                    write_cache(path, self._stamp(gold), known)
+                    write_cache(path, self._stamp(gold), known, to_come=todo)
                 append_cache(path, found)
                 known.update(found)
             current = {key: known[key] for key in gold.keys}
