@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -39,12 +39,22 @@ class Pipeline:
         self._labels = frozenset([*tagger.labels, *also])
 
     def __call__(self, texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[Span]]:
-        """Each text's spans, in order. Later groups are scored while one is decoded."""
-        with ThreadPoolExecutor(self._tagger.threads) as threads:
-            waiting: deque[tuple[list[_Input], deque[Future[Scored]]]] = deque()
+        """Each text's spans, in order."""
+        if sum(map(len, texts)) + len(texts) <= self._tagger.batch:
+            # Starting a thread, with its own tokenizer, takes about as long as a short text.
             for group in self._groups(texts, captions):
                 work = batches([one.text for one in group], self._tagger.batch)
-                waiting.append((group, deque(threads.submit(self._tagger.score, b) for b in work)))
+                yield from self._finish(group, map(self._tagger.score, work))
+        else:
+            yield from self._in_threads(texts, captions)
+
+    def _in_threads(self, texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[Span]]:
+        """Later groups are scored while one is decoded."""
+        with ThreadPoolExecutor(self._tagger.threads) as threads:
+            waiting: deque[tuple[list[_Input], Iterator[Scored]]] = deque()
+            for group in self._groups(texts, captions):
+                work = batches([one.text for one in group], self._tagger.batch)
+                waiting.append((group, threads.map(self._tagger.score, work)))
                 if len(waiting) > self._tagger.threads:
                     yield from self._finish(*waiting.popleft())
             while waiting:
@@ -62,8 +72,7 @@ class Pipeline:
                 group, size = [], 0
         yield group
 
-    def _finish(self, group: list[_Input], futures: deque[Future[Scored]]) -> Iterator[list[Span]]:
-        scored = (futures.popleft().result() for _ in range(len(futures)))  # freed as they are used
+    def _finish(self, group: list[_Input], scored: Iterator[Scored]) -> Iterator[list[Span]]:
         decoded = self._tagger.decode([one.text for one in group], scored)
         for tagged, (text, reading) in zip(decoded, group, strict=True):
             tagged.spans = with_patterns(tagged, self._labels)

@@ -100,7 +100,8 @@ def secret_key(key: str | bytes | None, named: OptionNamer) -> bytes:
     if not isinstance(secret, bytes) or len(secret) < _SHORTEST_KEY:
         raise InputError(
             "pseudonyms, fakes, shifted dates and vaults need a secret key of "
-            f"{_SHORTEST_KEY} characters or more, in {named('key')} or {KEY_VARIABLE}. To make one: "
+            f"{_SHORTEST_KEY} characters or more, in {named('key')} or {KEY_VARIABLE}. "
+            "To make one: "
             'python -c "import secrets; print(secrets.token_hex())"'
         )
     return secret

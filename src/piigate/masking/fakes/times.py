@@ -1,4 +1,4 @@
-"""Invented dates and ages. They lie near the true ones, so that a child stays a child."""
+"""Invented dates and ages. They lie near the true ones, to stay plausible."""
 
 import re
 from datetime import timedelta
@@ -8,7 +8,7 @@ from piigate.text import dates
 
 # Whole weeks, so that a weekday beside the date fits. None ends in the month that it began in.
 _WEEKS = range(5, 48)
-_MOST_YEARS = 5
+_MOST_YEARS, _MOST_YEARS_OF_A_CHILD = 5, 2
 _ADULT = 20
 _AFTER_DATE = re.compile(r"(?: ?\([月火水木金土日]\)| ?[月火水木金土日]曜日?|生まれ|生)$")
 _TIME = re.compile(r"([ T])[0-9]{1,2}:[0-9]{2}(:[0-9]{2})?$")
@@ -40,9 +40,7 @@ def age(folded: str, dice: Dice) -> str | None:
     if not (match := _AGE.fullmatch(folded)):
         return None
     years = int(match[2])
-    if folded.endswith("代"):
-        step = 10
-    else:
-        step = 1 + dice.below(_MOST_YEARS if years >= _ADULT else 2)
+    most = _MOST_YEARS if years >= _ADULT else _MOST_YEARS_OF_A_CHILD
+    step = 10 if folded.endswith("代") else 1 + dice.below(most)
     fake = years + dice.sign() * step
     return f"{match[1]}{fake if fake > 0 else years + step}{match[3]}"

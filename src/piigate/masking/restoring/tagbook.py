@@ -37,7 +37,7 @@ class TagBook:
         self._highest: Counter[str] = Counter()  # by label
         for tag, value in (values or {}).items():
             label, _, number = tag[1:-1].rpartition("_")
-            self._add(label, int(number.rstrip(VARIANTS)), tag, value)
+            self._add(label, int(number.rstrip(VARIANTS)), tag, value, _identity(value))
 
     def __repr__(self) -> str:
         return f"<TagBook of {len(self.values)} tags>"
@@ -49,11 +49,12 @@ class TagBook:
     def tag_for(self, label: str, value: str, quote: str = "") -> str:
         label = label.upper() if LABEL.fullmatch(label.upper()) else _ANY_LABEL
         if (label, value, quote) not in self._tags:
-            for number, tag in self._candidates(label, value):
+            identity = _identity(value)
+            for number, tag in self._candidates(label, identity):
                 if tag not in self.values and tag not in self.reserved:
                     if quote:
                         self.quotes[tag] = quote
-                    self._add(label, number, tag, value)
+                    self._add(label, number, tag, value, identity)
                     break
         return self._tags[label, value, quote]
 
@@ -79,18 +80,18 @@ class TagBook:
         is_ours = found.label in KNOWN_LABELS or found.label in self._highest
         return is_ours and found.tag not in self.values and found.tag not in self.reserved
 
-    def _candidates(self, label: str, value: str) -> Iterator[tuple[int, str]]:
-        if number := self._numbers.get((label, _identity(value))):
+    def _candidates(self, label: str, identity: str) -> Iterator[tuple[int, str]]:
+        if number := self._numbers.get((label, identity)):
             yield from ((number, f"[{label}_{number}{letter}]") for letter in VARIANTS)
         number = self._highest[label]
         while True:
             number += 1
             yield number, f"[{label}_{number}]"
 
-    def _add(self, label: str, number: int, tag: str, value: str) -> None:
+    def _add(self, label: str, number: int, tag: str, value: str, identity: str) -> None:
         self.values[tag] = value
         self._tags[label, value, self.quotes.get(tag, "")] = tag
-        self._numbers[label, _identity(value)] = number
+        self._numbers[label, identity] = number
         self._highest[label] = max(self._highest[label], number)
 
 
