@@ -207,6 +207,10 @@ class Finder:
 
     def _settle(self, row: Row) -> None:
         cells = row.cells
+        if row.person and row.grid_rows:  # a whole document, whose headings may name its people
+            for cell in cells:
+                if cell.is_heading and cell.search is Search.NOTHING:
+                    cell.search = Search.MENTIONS
         if not self._has_options:
             cells = [cell for cell in cells if cell.search is not Search.NOTHING]
         if not cells:
@@ -224,7 +228,7 @@ class Finder:
             spans = self._chosen(cell.spans)
             if shared and cell.search is not Search.NOTHING:
                 mentions = self._chosen(shared.mentions(cell.text, spans))
-                if cell.search is Search.MENTIONS:  # the ward 5東 is no mention of Mr 東
+                if cell.search is Search.MENTIONS and not cell.is_heading:  # ward 5東 is not Mr 東
                     mentions = [span for span in mentions if span.end - span.start > 1]
                 spans += self._allowed(cell.text, mentions) if mentions else ()
             if self._always:

@@ -80,7 +80,7 @@ class Layout:
         if count < len(self.pending):
             count -= _LOOK_AHEAD
         at = sum(len(line.texts) for line in window[:context])
-        records = []
+        records: list[GridRow] = []
         for line in window[context : context + count]:
             row = self.pending.popleft()
             roles = self._roles(row, probabilities[at : at + len(row.cells)])

@@ -93,7 +93,8 @@ class TableModel:
 
     def _encode_anew(self, texts: Sequence[str]) -> Floats:
         found = features_of(texts, shared_lexicon())
-        starts, numbers = [], []
+        starts: list[int] = []
+        numbers: list[int] = []
         for features in found:
             starts.append(len(numbers))
             numbers.append(0)  # a row that every text has, so that no sum is empty
@@ -104,13 +105,13 @@ class TableModel:
 
 
 def _take(rows: Floats, numbers: NDArray[Any]) -> Floats:
-    return rows[numbers]
+    return rows.take(numbers, axis=0)
 
 
 def _mean(rows: Floats, groups: NDArray[Any]) -> Floats:
     counts = np.bincount(groups)
     sums = np.add.reduceat(rows[np.argsort(groups, kind="stable")], np.cumsum(counts) - counts)
-    return sums / counts[:, None].astype(np.float32)
+    return (sums / counts[:, None]).astype(np.float32)
 
 
 def _softmax(scores: Floats) -> Floats:

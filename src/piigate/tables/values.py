@@ -28,7 +28,7 @@ _BLANK = re.compile(
     re.IGNORECASE,
 )
 _HONORIFIC = r"\s*(?:様|さま|さん|殿|先生|御中)"
-_TIME = r"[\sT]+\d{1,2}[:：時][-+\d:：.時分秒Z\s]*(?:[AP]M|UTC|JST)?"
+_TIME = r"[\sT]+\d\d?[:：時][\d:：.分秒]*(?: ?(?:[-+]\d\d:?\d\d|Z|[AP]M|UTC|JST))?"
 _WEEKDAY = r"\s*[(（][月火水木金土日祝・曜]+[)）]"
 _AFTER = {
     "PERSON": f"(?:{_HONORIFIC})?[/,、。]*",
