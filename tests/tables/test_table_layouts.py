@@ -32,6 +32,11 @@ TABLES = {
 TEXTS = {
     "aligned": "来院者の一覧です。\n\n患者番号  氏名      体重  判定\n{ID:3091006}   {PERSON:東}"
     "        58.5  良\n{ID:6085837}   {PERSON:森 光}           可\n",
+    "single spaces": "No 患者ID 氏名 年齢 病名\n1 {ID:0012345} {PERSON:山田 太郎} {AGE:72} 肺炎\n"
+    "2 {ID:0012399} {PERSON:東 光} {AGE:64} 心不全\n",
+    "full-width spaces": "会員番号　氏　名　　　年齢　会費\n"
+    "{ID:1001}　　　{PERSON:森　　光}　　{AGE:45}　　3000\n"
+    "{ID:1002}　　　{PERSON:長谷川　一}　{AGE:82}　　1500\n",
     "markdown": "| 担当 | 社員番号 | 件数 |\n|---|---|---|\n| {PERSON:関} | {ID:2287} | 12 |\n"
     "| {PERSON:東} | {ID:1774} | 8 |\n",
     "json": '{"KANJA_NO": "{ID:3091006}", "wbc": 4931}\n'
@@ -49,12 +54,11 @@ def test_a_table(masked, name):
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".csv"])
-@pytest.mark.parametrize("name", ["aligned", "markdown"])
+@pytest.mark.parametrize("name", ["aligned", "single spaces", "full-width spaces", "markdown"])
 def test_a_table_in_text(masked, name, suffix):
     assert masked(parse_inline(TEXTS[name])[0], f"a{suffix}") == tagged(TEXTS[name])
 
 
-@pytest.mark.xfail(strict=True, reason="the model takes 4931 under wbc for an ID")
 def test_keys_are_columns(masked):
     assert masked(parse_inline(TEXTS["json"])[0], "a.jsonl") == tagged(TEXTS["json"])
 

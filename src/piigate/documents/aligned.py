@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
 from piigate.documents.grids import column_at
 from piigate.documents.rows import Cell, GridRow
-from piigate.text.captions import is_heading
+from piigate.text.captions import DATA, is_heading
 
 _RULE = re.compile(r"[\s|│┃｜]*[-=+:─-╿]{3}[-=+:|\s─-╿]*")
 _LONGEST_LINE = 1_000
@@ -30,20 +31,27 @@ def _between(marks: str) -> re.Pattern[str]:
     return re.compile(rf"(?:^|(?<=[{marks}]))[ 　]*+((?:[^{marks}\r\n]*[^\s{marks}])?)")
 
 
+# Ever finer ways to cut a line at its spaces: at two, at one of full width too, and at any.
+_WIDE_GAPS = re.compile(r"(\S+(?:[ 　]\S+)*)")
+_GAPS = re.compile(r"(\S+(?: \S+)*)")
+_WORDS = re.compile(r"(\S+)")
 _STYLES = (
     _Style(re.compile("[|│┃｜]"), _between("|│┃｜")),
     _Style(re.compile(r"\S *+\t"), _between(r"\t")),
-    _Style(re.compile(r"\S[ 　]{2,}+\S"), re.compile(r"(\S+(?:[ 　]\S+)*)"), is_padded=True),
     _Style(re.compile(r",(?! )"), _between(","), needs_header=True),
-    _Style(re.compile(r"\S　\S"), re.compile(r"(\S+(?: \S+)*)"), needs_header=True),
-    _Style(re.compile(r"\S \S"), re.compile(r"(\S+(?:　\S+)*)"), needs_header=True),
+    _Style(re.compile(r"\S(?:　|  )\s*+\S"), _GAPS, is_padded=True, needs_header=True),
+    _Style(re.compile(r"\S[ 　]{2,}+\S"), _WIDE_GAPS, is_padded=True),
+    _Style(re.compile(r"\S \S"), _WORDS, is_padded=True, needs_header=True),
 )
+_MAY_HOLD_SPACES = re.compile("名|者|担当|住所|カナ|かな|ガナ|がな|name|address", re.IGNORECASE)
+_SPACED_OUT = re.compile(r"(?<!\S)([^\s!-~])[ 　]{1,3}(?=[名所齢考別話](?!\S))")  # 氏　名
 
 
 @dataclass(eq=False)
 class _Table:
     style: _Style
-    extents: list[tuple[int, int]] = field(default_factory=list)  # of the columns, on the screen
+    extents: list[tuple[int, int]]  # of the columns, on the screen
+    headings: list[str]
 
 
 class AlignedTables:
@@ -98,14 +106,19 @@ def _table_from(lines: Sequence[str], start: int) -> _Table | None:
     for style in _STYLES:
         if not style.divides.search(lines[start]):
             continue
-        first = [piece[1] for piece in style.cell.finditer(lines[start])]
-        headings = sum(map(is_heading, first))
+        # The first line has its spaced-out words closed up, at the same offsets.
+        closed = _SPACED_OUT.sub(lambda m: m[1] * len(m[0]), lines[start])
+        first = list(style.cell.finditer(closed))
+        texts = [re.sub(r"\s", "", lines[start][slice(*piece.span(1))]) for piece in first]
+        headings = sum(map(is_heading, texts))
         if style.needs_header and (headings < 2 or 2 * headings < len(first)):
             continue
+        if style.needs_header and any(map(DATA.search, texts)):
+            continue
         rows = [pieces for pieces in _run(lines[start : start + 30], 0, style) if pieces]
-        if len(rows) > 1 and _is_table(rows, style, has_header=headings > 0):
-            widest = max(rows, key=len)
-            return _Table(style, [_extent(piece) for piece in widest])
+        if len(rows) > 1 and _is_table([first, *rows[1:]], style, has_header=headings > 0):
+            ruling = first if style.needs_header else max(rows, key=len)
+            return _Table(style, [_extent(piece) for piece in ruling], texts)
     return None
 
 
@@ -114,7 +127,8 @@ def _is_table(rows: list[_Pieces], style: _Style, *, has_header: bool) -> bool:
         return False
     ((width, count),) = Counter(map(len, rows)).most_common(1)
     if style.needs_header:
-        return width == len(rows[0]) and count >= 0.8 * len(rows)
+        slack = len(rows[0]) // 3 + 1 if style.is_padded else 0
+        return sum(abs(len(row) - len(rows[0])) <= slack for row in rows) >= 0.8 * len(rows)
     if has_header:
         return 2 * len(rows[0]) > width
     is_regular = count >= 0.6 * len(rows) and len(rows[0]) >= width - 1
@@ -122,14 +136,46 @@ def _is_table(rows: list[_Pieces], style: _Style, *, has_header: bool) -> bool:
 
 
 def _cells(pieces: _Pieces, table: _Table) -> dict[int, Cell]:
+    if not pieces:
+        return {}
+    line, count = pieces[0].string, len(table.extents)
+    if table.style.is_padded:
+        coarse = list(_WIDE_GAPS.finditer(line))
+        pieces = coarse if len(coarse) == count else _parted(pieces, table.extents)
+    bounds = [piece.span(1) for piece in pieces]
     columns: Sequence[int] = range(len(pieces))
-    if table.style.is_padded and len(pieces) < len(table.extents):
+    if table.style.is_padded and len(pieces) < count:
         columns = _nearest_columns(pieces, table.extents)
+    while table.style.is_padded and len(bounds) > count:
+        at = min(range(len(bounds) - 1), key=lambda at: _cost_of_joining(line, bounds, at, table))
+        bounds[at : at + 2] = [(bounds[at][0], bounds[at + 1][1])]
     return {
-        column: Cell(piece[1], column=column_at(column), place=piece.start(1))
-        for column, piece in zip(columns, pieces, strict=True)
-        if piece[1]
+        column: Cell(line[start:end], column=column_at(column), place=start)
+        for column, (start, end) in zip(columns, bounds, strict=False)
+        if start < end
     }
+
+
+def _parted(pieces: _Pieces, extents: list[tuple[int, int]]) -> _Pieces:
+    """A long value may leave only one space before the next column. Such cells are cut there."""
+    starts = {start for start, _ in extents}
+    parted: _Pieces = []
+    for piece in pieces:
+        words = list(_WORDS.finditer(piece.string, *piece.span(1)))
+        cuts = [word.start() for word in words[1:] if _extent(word)[0] in starts]
+        bounds = pairwise([piece.start(1), *cuts, piece.end(1)])
+        parted += filter(None, (_WIDE_GAPS.match(piece.string, *pair) for pair in bounds))
+    return parted if len(parted) <= len(extents) else pieces
+
+
+def _cost_of_joining(
+    line: str, bounds: list[tuple[int, int]], at: int, table: _Table
+) -> tuple[bool, bool, int]:
+    """Too many pieces are most likely the halves of a name: close together, and without digits."""
+    (start, before), (after, end) = bounds[at : at + 2]
+    heading = table.headings[at] if at < len(table.headings) else ""
+    has_digits = any(map(str.isdigit, line[start:end]))
+    return has_digits, not _MAY_HOLD_SPACES.search(heading), after - before
 
 
 def _nearest_columns(pieces: _Pieces, extents: list[tuple[int, int]]) -> list[int]:

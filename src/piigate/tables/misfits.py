@@ -25,7 +25,7 @@ _DAY = re.compile(r"(?:0?[1-9]|1[0-2])/(?:0?[1-9]|[12][0-9]|3[01])(?: ?\(?[月�
 _SPELT_OUT = re.compile(r"\d ?(?:年 ?\d+ ?月|月 ?\d+ ?日|[歳才])|(?:19|20)\d\d[-/.]\d\d?[-/.]\d")
 _JOINED = re.compile("[一-鿿ァ-ー]{2}|[A-Za-z]{2}")  # two characters of one compound
 # How surely plain a value must be to stay. Many firms, places and jobs are plain words.
-_PLAIN = dict.fromkeys(("ORGANIZATION", "REGION", "OCCUPATION"), 0.985)
+_PLAIN = dict.fromkeys(("ORGANIZATION", "REGION", "OCCUPATION"), 0.998)
 _TYPICAL = 0.4  # if a field's values look this much like a label, one that does is no misfit
 
 
