@@ -25,6 +25,7 @@ _DETECTOR_WEIGHT = 4  # how many times likelier a label is if the detector gives
 _DIRECT_RISK = 0.3  # a field is hidden if it is this likely to hold direct identifiers,
 _ANY_RISK = 0.5  # or this likely to hold personal values of any label
 _CLEAR = 0.8  # below this probability, it is hidden in doubt
+_SAYS_TEXT = 0.6  # a heading this likely to announce free text is believed, whatever the values
 _TEXT_RISK = 0.25  # a field that is not hidden is read if free text has this share of the rest
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.0|年度?)?")
@@ -93,7 +94,7 @@ def _decision(
         probabilities = probabilities / probabilities.sum()
     action = _action(probabilities)
     heading_agrees = has_heading and _action(by_heading) == action and by_heading[action] > 0.5
-    if has_heading and by_heading[_TEXT] > _CLEAR and not heading_agrees:
+    if has_heading and by_heading[_TEXT] > _SAYS_TEXT and not heading_agrees:
         return Decision("", TEXT, decisions.BY_HEADING, round(float(by_heading[_TEXT]), 2))
     if action == _KEEP and shares.keys() - set(ACTIONS):
         return Decision("", TEXT, decisions.BY_DETECTOR)

@@ -82,11 +82,13 @@ class TableReader:
             for cell in _outside_grids(row):
                 if cell.is_heading:
                     headings.append([cell])
-                elif cell.column.label and (cell.caption or not row.grid_rows):
+                elif not (cell.column.label and (cell.caption or cell.column.names)):
+                    continue  # prose, or a JSON value with no key
+                elif cell.caption or not row.grid_rows:
                     field = self._keyed_field(row, cell)
                     field.waiting.append(cell)
                     fields[field] = None
-                elif cell.column.label:
+                else:
                     added.append((cell, row))
         lay_out(list(layouts))
         for layout in layouts:
