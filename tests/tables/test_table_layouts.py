@@ -27,6 +27,7 @@ TABLES = {
     "blanks and honorifics": "お客様名,電話\n{PERSON:森}様,なし\n不明,{PHONE:0742345519}\n"
     "{PERSON:孫 建国}様,-\n",
     "a time of day": "受付日時,件数\n{DATE:2024-04-01} 09:30:00,3\n{DATE:2024-04-02} 10:00:00,5\n",
+    "weekdays": "day,tip\nSun,1.5\nThur,3.25\n",
     "years alone": "年,件数\n2021,35\n2022,41\n",
 }
 TEXTS = {

@@ -30,6 +30,7 @@ _TEXT_RISK = 0.25  # a field that is not hidden is read if free text has this sh
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.0|年度?)?")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_WEEKDAY = re.compile("[月火水木金土日](?:曜日?)?|(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}")
 _BIRTH = re.compile("生|birth|born|dob|yob|seinen", re.IGNORECASE)
 _PHRASE = re.compile(r"[^\d!-~]{6,}")
 _KEEP, _TEXT = ACTIONS.index(KEEP), ACTIONS.index(TEXT)
@@ -64,15 +65,18 @@ def decide(
     ends = set(accumulate(map(len, tables)))
     for at, sample in enumerate(samples):
         precedes_month = at + 1 not in ends and decided[at + 1].action == "DATE"
-        if decided[at].action == "DATE" and not precedes_month and _are_mere_years(sample):
+        if decided[at].action == "DATE" and not precedes_month and _are_no_dates(sample):
             decided[at] = Decision("", KEEP, decisions.BY_VALUES)
     return decided
 
 
-def _are_mere_years(sample: Sample) -> bool:
-    """A year alone is no date, unless it is a year of birth."""
+def _are_no_dates(sample: Sample) -> bool:
+    """A weekday is no date. Nor is a year alone, unless it is a year of birth."""
+    texts = representatives(sample.values) or [""]
     is_birth = _BIRTH.search(sample.heading + sample.upper)
-    return not is_birth and all(map(_YEAR.fullmatch, representatives(sample.values) or [""]))
+    return all(map(_WEEKDAY.fullmatch, texts)) or (
+        not is_birth and all(map(_YEAR.fullmatch, texts))
+    )
 
 
 def _cannot_be(label: str, values: Sequence[str]) -> bool:
