@@ -13,7 +13,7 @@ from piigate.masking.fakes.dice import Dice
 _ALPHABETS = (string.digits, string.ascii_uppercase, string.ascii_lowercase)
 _LONGEST = 64  # letters and digits in an ID
 _ROUNDS = 10
-_NOT_A_CODE = re.compile(r"[^\W_0-9A-Za-z第号番ー]")
+_NOT_A_CODE = re.compile(r"[^\W_0-9A-Za-z第号番のー]")
 _CARD_DIGITS = range(13, 20)
 _SHORTEST_PHONE = 9  # digits; an extension or a local number has no range of its own
 _TEST_NETWORKS = ("192.0.2", "198.51.100", "203.0.113")  # reserved by RFC 5737

@@ -13,7 +13,7 @@ _ADULT = 20
 _AFTER_DATE = re.compile(r"(?: ?\([月火水木金土日]\)| ?[月火水木金土日]曜日?|生まれ|生)$")
 _TIME = re.compile(r"([ T])[0-9]{1,2}:[0-9]{2}(:[0-9]{2})?$")
 _YEAR = re.compile("((?:19|20)[0-9]{2})(年度?)")
-_AGE = re.compile("(満? ?)([0-9]{1,3})( ?[歳才]?代?)")
+_AGE = re.compile("(満? ?)([0-9]{1,3})( ?[歳才]?代?)(?:半| ?[0-9]{1,2}[かヶケヵカ]月)?")
 
 
 def date(folded: str, dice: Dice) -> str | None:
