@@ -215,3 +215,9 @@ def test_text_in_an_embedded_document_is_dropped_and_cannot_pass_a_check(command
     assert NAME not in everything("out.docx")
     result = command("--check", "in.docx")
     assert result.status == 2 and "embedded document" in result.err
+
+
+def test_a_name_from_the_text_is_hidden_in_the_heading_of_a_table(mask):
+    rows = ["項目", "花子の状況", "区分"], ["食事", "自立", "完了"], ["入浴", "介助", "完了"]
+    (masked,) = mask(paragraph(NAME) + table(*rows)).tables
+    assert masked.cell(0, 1).text == "[PERSON]の状況"

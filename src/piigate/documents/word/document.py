@@ -15,8 +15,8 @@ from piigate.documents.word import drawings, revisions
 from piigate.documents.word.allowed import ALLOWED, W, Written
 from piigate.documents.word.attributes import AttributeText, attribute_texts
 from piigate.documents.word.dropped import BY_PART, DOCUMENTS, Dropped, remove, unwrap
-from piigate.documents.word.fields import Field, kept_fields, spell_out_simple_fields
-from piigate.documents.word.names import Names
+from piigate.documents.word.fields import WordField, kept_fields, spell_out_simple_fields
+from piigate.documents.word.names import Renamer
 from piigate.documents.word.passages import Passages
 from piigate.errors import InputError
 
@@ -49,12 +49,12 @@ class Document:
         self._dropped = Dropped()
         self._texts: Written = {}
         self._passages = Passages()
-        self._fields: list[Field] = []
+        self._fields: list[WordField] = []
         self._attributes: list[AttributeText] = []
         self._parts = self._read_parts()
         self._main = self._parts[0]
         self._themes = self._present("theme", self._main.name)[:1]
-        names = Names(self._dropped)
+        names = Renamer(self._dropped)
         for part in self._parts:
             self._drop_unused_notes(part)
             self._reduce(part.root, names)
@@ -94,7 +94,7 @@ class Document:
             if note.get(f"{W}id") not in used and note.get(f"{W}type", "normal") == "normal":
                 self._dropped.element(note)
 
-    def _reduce(self, root: Element, names: Names) -> None:
+    def _reduce(self, root: Element, names: Renamer) -> None:
         """Leave only allowed markup in a part."""
         dropped = self._dropped
         drawings.choose_alternatives(root, dropped)

@@ -10,7 +10,7 @@ from piigate.documents.packaging.markup import Element
 from piigate.documents.rows import Cell
 from piigate.documents.word.allowed import W, Written, preserved
 from piigate.documents.word.dropped import FIELDS, Dropped, remove, unwrap
-from piigate.documents.word.names import Names
+from piigate.documents.word.names import Renamer
 
 _MARK, _CODE, _TEXT = f"{W}fldChar", f"{W}instrText", f"{W}t"
 _KEPT = re.compile(
@@ -39,7 +39,7 @@ _USUAL_SIZE = 21  # half-points
 
 
 @dataclass(repr=False)
-class Field:
+class WordField:
     marks: list[Element]  # where it begins, where its shown text begins, and where it ends
     pieces: list[Element] = field(default_factory=list)  # the elements that hold its code
     holds_field: bool = False  # within its code
@@ -65,7 +65,7 @@ class Field:
         self.remove_code()
 
 
-def kept_fields(root: Element, names: Names, dropped: Dropped) -> list[Field]:
+def kept_fields(root: Element, names: Renamer, dropped: Dropped) -> list[WordField]:
     """The fields that may stay, each with its code to write. The others become plain text."""
     if next(root.iter(_MARK), None) is None:
         return []
@@ -88,7 +88,7 @@ def kept_fields(root: Element, names: Names, dropped: Dropped) -> list[Field]:
     return kept
 
 
-def _show(found: Field, text: str) -> Element:
+def _show(found: WordField, text: str) -> Element:
     """Put text in front of a field whose code is itself what the page shows."""
     element = etree.Element(_TEXT)
     element.text = text
@@ -115,11 +115,11 @@ def _spell_out(simple: Element) -> None:
     unwrap(simple)
 
 
-def _fields(root: Element) -> list[tuple[Field, bool]]:
+def _fields(root: Element) -> list[tuple[WordField, bool]]:
     """Each field, and whether it has both ends and stands outside the code of any other."""
-    found: list[tuple[Field, bool]] = []
-    unclosed: list[Field] = []
-    in_code: list[Field] = []  # those of them whose shown text has not begun
+    found: list[tuple[WordField, bool]] = []
+    unclosed: list[WordField] = []
+    in_code: list[WordField] = []  # those of them whose shown text has not begun
     for element in list(root.iter(_MARK, _CODE, _TEXT)):
         if element.tag != _MARK:
             if in_code:
@@ -129,7 +129,7 @@ def _fields(root: Element) -> list[tuple[Field, bool]]:
         if kind == "begin":
             if in_code:
                 in_code[-1].holds_field = True
-            unclosed.append(Field([element]))
+            unclosed.append(WordField([element]))
             in_code.append(unclosed[-1])
         elif not unclosed:
             remove(element)
@@ -142,7 +142,7 @@ def _fields(root: Element) -> list[tuple[Field, bool]]:
     return found + [(one, False) for one in unclosed]
 
 
-def _keep(found: Field, code: str, names: Names) -> bool:
+def _keep(found: WordField, code: str, names: Renamer) -> bool:
     """If the field may stay, set its code and words."""
     start = _TO_BOOKMARK.match(code) or _KEPT.match(code)
     if not start or _RUBY.fullmatch(code):

@@ -40,7 +40,9 @@ _SHAPE_TAGS = (f"{WP}docPr", f"{WPS}cNvPr", f"{{{NAMESPACES['wpg']}}}cNvPr")
 _VAL = f"{W}val"
 
 
-class Names:
+class Renamer:
+    """Gives each name its replacement, the same in every part."""
+
     def __init__(self, dropped: Dropped) -> None:
         self._dropped = dropped
         self._numbers: defaultdict[str, dict[str, int]] = defaultdict(dict)

@@ -34,7 +34,7 @@ _LONGEST_STRING, _LONGEST_FORMULA = 255, 8_192
 
 
 @dataclass
-class Names:
+class KeptNames:
     """What the output keeps, by case-folded name in the input."""
 
     sheets: dict[str, str] = field(default_factory=dict)  # with the name in the output
@@ -61,7 +61,7 @@ class Formula:
         parts = (moved(t[0], rows, columns) if t["range"] else t[0] for t in self.tokens)
         return Formula("".join(parts))
 
-    def written(self, names: Names) -> str | None:
+    def written(self, names: KeptNames) -> str | None:
         """The formula once its cells are masked, or None if it cannot be kept."""
         edits = []
         for cell in (cell for cell in self.cells if cell.edits):
@@ -83,7 +83,7 @@ class Formula:
         text = edited(self.text, sorted(edits))
         return text if len(text) <= _LONGEST_FORMULA else None
 
-    def _is_kept(self, token: re.Match[str], names: Names) -> bool:
+    def _is_kept(self, token: re.Match[str], names: KeptNames) -> bool:
         if name := token["name"]:
             name = name.casefold()
             if self.text.startswith(":", token.end()) and name in names.sheets:  # Jan:Mar!A1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from piigate.documents.rows import Cell
 from piigate.documents.workbook.areas import LAST_COLUMN, LAST_ROW, Area, area_of
 from piigate.documents.workbook.formulas import Formula, column_names, sheet_names
-from piigate.documents.workbook.tables import Table
+from piigate.documents.workbook.tables import ExcelTable
 
 NAMES_SHEET = -1  # each defined name counts as a cell in the first column of this sheet
 
@@ -64,7 +64,10 @@ class References:
     """
 
     def __init__(
-        self, sheets: list[str], tables: list[tuple[int, Table]], defined: list[tuple[str, Formula]]
+        self,
+        sheets: list[str],
+        tables: list[tuple[int, ExcelTable]],
+        defined: list[tuple[str, Formula]],
     ) -> None:
         self._sheets = {name.casefold(): index for index, name in enumerate(sheets)}
         self._tables = {table.name.text.casefold(): (sheet, table) for sheet, table in tables}

@@ -23,8 +23,8 @@ from piigate.documents.workbook.allowed import (
 )
 from piigate.documents.workbook.areas import Area, area_of
 from piigate.documents.workbook.comments import Comments
-from piigate.documents.workbook.grid import Book, Grid, formula_cells
-from piigate.documents.workbook.tables import Table
+from piigate.documents.workbook.reading import Book, RowReader, formula_cells
+from piigate.documents.workbook.tables import ExcelTable
 from piigate.documents.workbook.texts import PAGE_HEADER, Texts
 from piigate.documents.workbook.writing import RowWriter
 
@@ -48,7 +48,7 @@ class Sheet:
         self._package, self._book, self._part = package, book, part
         self.entry = entry
         self.name = Cell(decoded(entry.attrib["name"]))
-        self.tables = [Table(package.tree(name)) for name in package.take(part, "table")]
+        self.tables = [ExcelTable(package.tree(name)) for name in package.take(part, "table")]
         self.relation = ""
         self._comments = Comments([package.tree(name) for name in package.take(part, "comments")])
         self._texts = Texts()
@@ -93,11 +93,11 @@ class Sheet:
             yield from unread.in_part(root)
 
     def _stored_rows(self) -> Iterator[Row]:
-        grid, number = Grid(self._book, self._date_areas), 0
+        reader, number = RowReader(self._book, self._date_areas), 0
         for element in self._package.stream(self._part, _ROW):
             if element.tag == _ROW:
                 number = int(element.get("r", number + 1))
-                yield grid.read(element, number, self.name.text)
+                yield reader.read(element, number, self.name.text)
             else:
                 self._root = element
 

@@ -2,7 +2,7 @@
 
 from piigate.documents.packaging.markup import Element
 from piigate.documents.workbook.allowed import MAIN, copied, decoded
-from piigate.documents.workbook.formulas import Names
+from piigate.documents.workbook.formulas import KeptNames
 from piigate.documents.workbook.numbers import BUILT_IN, shows_dates
 from piigate.documents.workbook.texts import NUMBER_FORMAT, Texts
 
@@ -29,7 +29,7 @@ class Styles:
         }
 
     def markup(self) -> str:
-        texts = self.texts.masked(Names())
+        texts = self.texts.masked(KeptNames())
         # Excel names a copied style after the file that it came from.
         for number, style in enumerate(self.root.iter(f"{MAIN}cellStyle")):
             texts[style] = {

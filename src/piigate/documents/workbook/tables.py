@@ -4,11 +4,11 @@ from piigate.documents.packaging.markup import Element
 from piigate.documents.rows import Cell, unique
 from piigate.documents.workbook.allowed import ALLOWED, MAIN, NAMESPACE, copied, decoded, tag
 from piigate.documents.workbook.areas import Area, area_of
-from piigate.documents.workbook.formulas import Names
+from piigate.documents.workbook.formulas import KeptNames
 from piigate.text.edits import Edit
 
 
-class Table:
+class ExcelTable:
     def __init__(self, root: Element) -> None:
         self.root = root
         self.name = Cell(decoded(root.get("displayName")))
@@ -34,7 +34,7 @@ class Table:
         ]
         return whole._replace(left=named[0], right=named[-1]) if named else whole
 
-    def settle(self, names: Names) -> None:
+    def settle(self, names: KeptNames) -> None:
         """Once its cells are masked, make the names of its columns distinct."""
         columns = self._columns.values()
         self._taken = {cell.text.casefold() for cell in columns if not cell.edits}
@@ -44,7 +44,7 @@ class Table:
             if cell.edits:
                 cell.edits = [Edit(0, len(cell.text), unique(cell.masked or "-", self._taken))]
 
-    def match(self, row: int, column: int, cell: Cell, names: Names) -> None:
+    def match(self, row: int, column: int, cell: Cell, names: KeptNames) -> None:
         """Mask a header or totals cell and the table's copy of it alike, if either is masked."""
         label = self.labels.get((row, column))
         if not label or label.text != cell.text:

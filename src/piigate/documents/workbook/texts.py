@@ -6,7 +6,7 @@ from collections.abc import Callable
 from piigate.documents.packaging.markup import Element
 from piigate.documents.rows import Cell
 from piigate.documents.workbook.allowed import decoded
-from piigate.documents.workbook.formulas import Formula, Names
+from piigate.documents.workbook.formulas import Formula, KeptNames
 from piigate.text.edits import Edit, edited
 
 # In each pattern, group 1 is text that is shown, and the rest is codes.
@@ -21,7 +21,7 @@ class Texts:
 
     def __init__(self) -> None:
         self.cells: list[Cell] = []
-        self._slots: list[tuple[Element, Element, str, Callable[[Names], str | None]]] = []
+        self._slots: list[tuple[Element, Element, str, Callable[[KeptNames], str | None]]] = []
 
     def plain(self, element: Element, *attributes: str) -> None:
         for attribute in attributes:
@@ -51,7 +51,7 @@ class Texts:
         self.cells += cells
         form = '"{}"' if is_format else "{}"
 
-        def written(_: Names) -> str:
+        def written(_: KeptNames) -> str:
             edits = [Edit(c.place[0], c.place[1], form.format(c.masked)) for c in cells if c.edits]
             masked = edited(text, edits)
             if len(masked) <= max(len(text), _LONGEST):
@@ -60,7 +60,7 @@ class Texts:
 
         self._slots.append((element, element, attribute, written))
 
-    def masked(self, names: Names) -> dict[Element, dict[str, str] | None]:
+    def masked(self, names: KeptNames) -> dict[Element, dict[str, str] | None]:
         kept: dict[Element, dict[str, str]] = {}
         dropped: dict[Element, None] = {}
         for owner, element, attribute, written in self._slots:

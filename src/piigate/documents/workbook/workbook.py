@@ -23,7 +23,7 @@ from piigate.documents.workbook.allowed import (
     opening,
     tag,
 )
-from piigate.documents.workbook.grid import Book
+from piigate.documents.workbook.reading import Book
 from piigate.documents.workbook.references import NAMES_SHEET, References
 from piigate.documents.workbook.sheet import Sheet
 from piigate.documents.workbook.strings import Rich

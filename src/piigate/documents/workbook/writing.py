@@ -12,7 +12,7 @@ from piigate.documents.workbook.allowed import decoded, encoded, tag
 from piigate.documents.workbook.areas import area_of
 from piigate.documents.workbook.dependencies import Dependencies, Fates
 from piigate.documents.workbook.formulas import column_names
-from piigate.documents.workbook.grid import Book, Stored
+from piigate.documents.workbook.reading import Book, Stored
 from piigate.documents.workbook.references import Read, References, Use
 from piigate.documents.workbook.strings import Rich
 from piigate.text import dates

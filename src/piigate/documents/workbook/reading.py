@@ -9,7 +9,7 @@ from piigate.documents.rows import Cell, Row
 from piigate.documents.workbook import dropped, numbers
 from piigate.documents.workbook.allowed import ALLOWED, MAIN, decoded
 from piigate.documents.workbook.areas import Area, position
-from piigate.documents.workbook.formulas import Formula, Names
+from piigate.documents.workbook.formulas import Formula, KeptNames
 from piigate.documents.workbook.strings import Rich
 from piigate.spans import Span
 
@@ -26,7 +26,7 @@ class Book:
     conditional_dates: dict[str, str]  # date formats, by the style of a conditional format
     is_1904: bool
     notices: set[str]
-    names: Names = field(default_factory=Names)
+    names: KeptNames = field(default_factory=KeptNames)
     used_strings: set[int] = field(default_factory=set)
     inline_readings: list[Rich] = field(default_factory=list)  # cells' own strings with furigana
     written: dict[str, int] = field(default_factory=dict)  # the output's strings, as markup
@@ -46,7 +46,7 @@ class Stored:
     formula_settings: dict[str, str] = field(default_factory=dict)
 
 
-class Grid:
+class RowReader:
     """Reads a sheet's rows in order.
 
     Args:
