@@ -28,6 +28,8 @@ TABLES = {
     "{PERSON:孫 建国}様,-\n",
     "a time of day": "受付日時,件数\n{DATE:2024-04-01} 09:30:00,3\n{DATE:2024-04-02} 10:00:00,5\n",
     "weekdays": "day,tip\nSun,1.5\nThur,3.25\n",
+    "era codes under a heading that says nothing": "SU,FL\n{DATE:3581103},1\n{DATE:3451111},0\n"
+    "{DATE:4020711},1\n",
     "years alone": "年,件数\n2021,35\n2022,41\n",
 }
 TEXTS = {

@@ -11,6 +11,7 @@ from piigate.labels import KNOWN_DIRECT, KNOWN_LABELS
 from piigate.spans import Span
 from piigate.tables import decisions
 from piigate.tables.decisions import KEEP, TEXT, Decision
+from piigate.tables.features import evident_label
 from piigate.tables.inputs import Sample, representatives
 from piigate.tables.model import Floats, table_model
 from piigate.tables.network import ACTIONS
@@ -100,6 +101,8 @@ def _decision(
     heading_agrees = has_heading and _action(by_heading) == action and by_heading[action] > 0.5
     if has_heading and by_heading[_TEXT] > _SAYS_TEXT and not heading_agrees:
         return Decision("", TEXT, decisions.BY_HEADING, round(float(by_heading[_TEXT]), 2))
+    if action == _KEEP and (label := evident_label(representatives(sample.values))):
+        return Decision("", label, decisions.BY_VALUES, 0.5, in_doubt=True)
     if action == _KEEP and shares.keys() - set(ACTIONS):
         return Decision("", TEXT, decisions.BY_DETECTOR)
     hides = action < len(KNOWN_LABELS)

@@ -43,6 +43,14 @@ _STORED = {  # numbers as systems store them
         "barcode": "4[59][0-9]{11}",
     }.items()
 }
+_EVIDENT = {
+    "DATE": re.compile(
+        "|".join(_STORED[name].pattern for name in ("day", "time", "era day"))
+        + rf"|(?:{_CENTURY}|[MTSHR][0-9]{{1,2}})[-/.年][01]?[0-9][-/.月][0-3]?[0-9](?![0-9.]).*"
+        + rf"|[MTSHR][0-6][0-9]{_MONTH}{_DAY}"
+    ),
+    "PHONE": re.compile(r"0?[789]0-?[1-9][0-9]{3}-?[0-9]{4}(?<!000)"),
+}
 _SIZES = ((12, "month"), (31, "day"), (64, "era year"), (110, "age"))
 _local = threading.local()
 
@@ -75,6 +83,14 @@ def meanings(found: Sequence[Features], lexicon: Lexicon) -> NDArray[np.float32]
         result[texts, 0] = np.add.reduceat(vectors, starts) / counts[:, None]
         result[texts, 1] = vectors[starts + counts - 1]
     return result.reshape(len(found), -1)
+
+
+def evident_label(texts: Sequence[str]) -> str | None:
+    """The label that every one of several values has by its form, which is no accident."""
+    for label, form in _EVIDENT.items() if len(texts) > 2 else ():
+        if all(form.fullmatch(plain(text).removesuffix(".0")) for text in texts):
+            return label
+    return None
 
 
 def _shortened(text: str) -> str:

@@ -90,6 +90,9 @@ def read_kept(cells: Sequence[tuple[Cell, Field]], detect: Detect) -> None:
     )
     for cell, field in cells:
         text = cell.text
+        if values.has_own_caption(text) and not field.is_overruled:
+            cell.search = Search.EVERYTHING
+            continue
         spans = found[text, cell.caption]
         if spans:
             cell.spans = [span for span in spans if _stands(span, text, classes, field)]

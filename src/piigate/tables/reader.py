@@ -121,7 +121,7 @@ class TableReader:
         self._personal |= misfits.heading_spans(new, self._detect)
         for cell in (cell for row in rows for cell in row):
             cell.spans = self._personal[cell.text]
-            if cell.known or "\\u" in cell.text:
+            if cell.known or "\\u" in cell.text or values.has_own_caption(cell.text):
                 cell.search = Search.EVERYTHING
             else:
                 cell.search = Search.MENTIONS if cell.spans else Search.NOTHING

@@ -27,6 +27,7 @@ _BLANK = re.compile(
     r"|[年月日歳才様殿印第号生頃]|日生|さん|から|まで)?[\W_ー]*",
     re.IGNORECASE,
 )
+_OWN_CAPTION = re.compile(r"[^\d!-~：]{1,10}[:：]\s*\w")
 _HONORIFIC = r"\s*(?:様|さま|さん|殿|先生|御中)"
 _TIME = r"[\sT]+\d\d?[:：時][\d:：.分秒]*(?: ?(?:[-+]\d\d:?\d\d|Z|[AP]M|UTC|JST))?"
 _WEEKDAY = r"\s*[(（][月火水木金土日祝・曜]+[)）]"
@@ -84,6 +85,11 @@ def is_blank(text: str) -> bool:
 def has_name(text: str) -> bool:
     """Whether the dictionary knows one of its words as a person's name."""
     return any(word.kind == "人名" for word in words(fold(text).text))
+
+
+def has_own_caption(text: str) -> bool:
+    """Whether a cell is a small form in itself, as 年齢：45 is."""
+    return bool(_OWN_CAPTION.match(text))
 
 
 def core(text: str, label: str) -> tuple[int, int]:
