@@ -16,6 +16,7 @@ Detect = Callable[[Sequence[str], Sequence[str]], Iterable[list[Span]]]  # from 
 class Runtime(Protocol):
     """What the module that runs one kind of model offers."""
 
+    __name__: str
     HEAVY: bool
 
     def holds_model(self, folder: Path) -> bool: ...

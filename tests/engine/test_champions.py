@@ -67,6 +67,70 @@ def test_promote_does_not_trust_the_cache(heavy, monkeypatch):
     assert "lost: doc-20 PERSON" in heavy.run("promote", "next", status=1)
 
 
+SERVICE = """
+from piigate.detection.remote import per_text
+answer = detect
+detect = per_text(lambda text: answer([text])[0], concurrency=1)
+"""
+
+
+def as_service(bench, name, **options):
+    bench.detector(name, **options, predict=False)
+    with (bench.root / "detectors" / f"{name}.py").open("a", encoding="utf-8") as file:
+        file.write(SERVICE)
+    bench.run("predict", name)
+
+
+def test_nor_that_of_a_service_which_piigate_calls(heavy, monkeypatch):
+    heavy.criteria("[contract]", "[contract]\nheavy_characters = 1")
+    as_service(heavy, "next", **SAME, extra=HEAVY, body=DRIFTS)
+    monkeypatch.setenv("DRIFT", NAMES[20])
+    assert "lost: doc-20 PERSON" in heavy.run("promote", "next", status=1)
+
+
+@pytest.mark.parametrize("drifts", [False, True])
+def test_a_noisy_service_is_promoted_as_reviewed_unless_a_span_is_gone(bench, monkeypatch, drifts):
+    bench.criteria("tolerance = 0.0", "tolerance = 0.1")
+    # The cache lacks a name that most runs find, and every seventh answer lacks its last span.
+    noisy = (
+        "return [find(t)[: -1 if os.environ.get('NOISE') and next(CALLS) % 7 == 0 else None] "
+        "if os.environ['DRIFT'] not in t else find(t)[1:] for t in texts]"
+    )
+    monkeypatch.setenv("DRIFT", NAMES[1])
+    as_service(bench, "next", extra=f"{HEAVY}\nCALLS = iter(range(10**9))", body=noisy)
+    bench.review("next")
+    monkeypatch.setenv("NOISE", "1")
+    monkeypatch.setenv("DRIFT", NAMES[20] if drifts else "?")
+    output = bench.run("promote", "next", status=int(drifts))
+    assert ("lost: doc-20 PERSON" in output) == drifts
+
+
+def test_an_edit_is_caught_although_the_documents_that_show_it_are_rewritten(bench):
+    bench.detector("first", misses=[1, 2, 3], predict=False)
+    records = gold_records()
+    records[3]["text"] += "以上。"
+    bench.add("gold", records)
+    bench.run("amend", "--reason", "a sentence was missing")
+    assert "as it was when promoted" in bench.run("promote", "first", status=1)
+
+
+@pytest.mark.parametrize(
+    ("misses", "predict", "problem"),
+    [
+        ([1, 2], True, None),
+        ([1, 2, 3], False, "no set can judge first"),
+        ([1, 2, 3], True, "no longer gives the spans of first@1 on gold"),
+    ],
+)
+def test_without_the_text_an_edit_passes_only_if_its_cache_shows_no_change(
+    bench, misses, predict, problem
+):
+    bench.detector("first", misses=misses, extra="# edited", predict=predict)
+    shutil.rmtree(bench.root / ".piigate")
+    run = bench.gates()
+    assert problem in run.output if problem else not run.failed
+
+
 def test_refresh_shows_a_drift_and_leaves_the_champions_predictions(heavy, monkeypatch):
     heavy.add("more", [OTHER_PHONE])
     heavy.run("predict", "first")

@@ -34,6 +34,24 @@ def test_new_sets_and_new_documents_merge(bench):
     assert not bench.gates("--live").failed
 
 
+@pytest.mark.parametrize("loses", [False, True])
+def test_a_promotion_is_held_to_the_documents_that_another_branch_added(bench, loses):
+    def promote():
+        bench.detector("first", misses=[1], phone=r"090-\d{4}-\d+" if loses else r"090-\d+-\d+")
+        bench.promote("first")
+
+    merge(bench, lambda: bench.add("more", [record("new", "{PHONE:090-12-3}へ。")]), promote)
+    run = bench.gates("--live")
+    assert bool(run.failed) == loses
+    if loses:
+        assert "first@2 loses spans that first@1 found" in run.output
+        assert "(new PHONE 0-8)" in bench.run("promote", "first", status=1)
+        bench.run("rollback", "main", "--reason", "it was not judged on more")
+        bench.detector("first", misses=[1])
+        bench.promote("first")
+        assert not bench.gates("--live").failed
+
+
 def test_additions_to_one_set_ask_for_an_amendment(bench):
     def adding(*names):
         return lambda: bench.add("gold", [*gold_records(), *map(named, names)])

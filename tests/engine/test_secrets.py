@@ -29,6 +29,23 @@ def test_the_secret_comes_and_goes_with_privacy_and_the_champion_stays(bench):
     assert not run.failed
 
 
+def test_a_clone_without_the_secret_cannot_discard_the_champions_predictions(bench, tmp_path):
+    shutil.rmtree(bench.root / ".piigate")
+    before = bench.files()
+    file = write_jsonl(tmp_path / "gold.jsonl", gold_records())
+    assert "--new-secret" in bench.run("add", file, "--name", "gold", status=2)
+    assert bench.files() == before
+
+
+def test_an_edited_detector_does_not_become_the_champion_under_a_new_secret(bench):
+    bench.add("more", [record("more", f"{{PERSON:{NAMES[9]}}}")], "--shareable")
+    shutil.rmtree(bench.root / ".piigate")
+    bench.detector("first", misses=[1, 2, 3], predict=False)
+    bench.add("gold", gold_records(), "--new-secret")
+    bench.run("amend", "--reason", "the secret was lost")
+    assert "as it was when promoted" in bench.run("promote", "first", status=1)
+
+
 def test_ci_needs_the_folder_of_the_text_with_its_secret(bench, tmp_path, monkeypatch):
     outside = shutil.move(bench.root / ".piigate" / "external", tmp_path / "outside")
     monkeypatch.setenv("PIIGATE_EXTERNAL", str(outside))
@@ -37,7 +54,7 @@ def test_ci_needs_the_folder_of_the_text_with_its_secret(bench, tmp_path, monkey
     secret.unlink()
     assert f"needs its secret, {secret.name}" in bench.gates().output
 
-    assert "piigate amend" in bench.add("gold", gold_records())
+    assert "piigate amend" in bench.add("gold", gold_records(), "--new-secret")
     bench.run("amend", "--reason", "the secret was lost")
     bench.detector("next", misses=[3], predict=False)
     assert "lost: doc-3" in bench.run("promote", "next", status=1)

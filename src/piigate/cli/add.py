@@ -39,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--shareable", action=flag, help="its text may be committed and shown")
     add("--published", action=flag, help="an external set that is public, so needs no secret")
     add("--optional-in-ci", action=flag, help="an external set that --live runs may lack")
+    add("--new-secret", action="store_true", help="update a set whose secret is lost")
     add("--source", metavar="TEXT", help="where it comes from, and its licence")
     add("--lines", type=_line_range, metavar="FIRST-LAST", help="take only these lines")
     add("--skip", type=options.names, metavar="ID,ID", help="leave out these documents")
@@ -52,7 +53,14 @@ def run(args: argparse.Namespace) -> None:
     settings |= {"where": dict(args.where) or None, "label_map": dict(args.map) or None}
     project = open_project()
     given = {key: value for key, value in settings.items() if value is not None}
-    added = add_set(project.root, args.file, args.name, progress=progress.bar, **given)
+    added = add_set(
+        project.root,
+        args.file,
+        args.name,
+        new_secret=args.new_secret,
+        progress=progress.bar,
+        **given,
+    )
     report(args.file, added)
     if added.needs_amendment:
         print("This changes the terms. The gates fail until you run: piigate amend --reason TEXT")

@@ -170,7 +170,7 @@ class SetComparison:
         """Scored once. So is a failure, which would otherwise recur in every gate of the set."""
         if predictor not in self._scores:
             try:
-                self._scores[predictor] = self._score(self.predictions(predictor, self.rows))
+                self._scores[predictor] = self.score_spans(self.predictions(predictor, self.rows))
             except InputError as error:
                 self._scores[predictor] = error
         if isinstance(scores := self._scores[predictor], InputError):
@@ -222,9 +222,10 @@ class SetComparison:
             return baseline
         candidate = self.scores(self.comparison.candidate)
         rows = zip(self.documents, baseline.predictions(), candidate.predictions(), strict=True)
-        return self._score([new if d.id in settled else old for d, old, new in rows])
+        return self.score_spans([new if d.id in settled else old for d, old, new in rows])
 
-    def _score(self, predictions: Sequence[Sequence[Span]]) -> Scores:
+    def score_spans(self, predictions: Sequence[Sequence[Span]]) -> Scores:
+        """Score predictions for `rows`, on the labels that are judged here."""
         project, labels = self.comparison.project, self.labels
         if len(labels) < len(project.scheme.all):
             predictions = [[s for s in spans if s.label in labels] for spans in predictions]

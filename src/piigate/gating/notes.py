@@ -61,7 +61,11 @@ def _standing(champion: Champion, comparison: Comparison) -> Iterator[str]:
             count = counted(sum(map(len, waiver.spans.values())), "span")
             yield f"It was promoted with {count} waived: {waiver.reason}"
     if record.fingerprint != now.fingerprint:
-        yield f"{now.name} has another fingerprint, but gives the spans of {champion.version}."
+        absent = any(result.gold.absent for result in comparison.results)
+        where = " on the sets at hand" if absent else ""
+        yield (
+            f"{now.name} has another fingerprint, but gives the spans of {champion.version}{where}."
+        )
     if isinstance(now, Cached) and now.rerun:
         yield f"Its cache is stale, so it was rerun. To save the time: piigate predict {now.name}"
 

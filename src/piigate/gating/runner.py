@@ -44,7 +44,8 @@ def run_gates(
         results = json.loads(path.read_bytes()) if path.exists() else {}
     outcomes = [GateOutcome(**outcome) for outcome in results.get("outcomes", ())]
     if run.returncode and all(outcome.status == "passed" for outcome in outcomes):
-        command = " ".join(["pytest gates", *candidate, *["--live"] * ("--live" in options)])
+        live = ["--live"] if "--live" in options else []
+        command = " ".join(["pytest gates", *candidate, *live])
         outcomes.append(run_fault(f"pytest ended with status {run.returncode}; see: {command}"))
     return outcomes, results.get("summary", "")
 

@@ -1,11 +1,18 @@
 """Whether a comparison can be trusted: is the champion still itself, and the baseline usable?"""
 
+from collections.abc import Sequence
+
 from piigate.errors import InputError
+from piigate.gating.comparison import Comparison
+from piigate.gating.figures import describe_span
+from piigate.gating.listing import some
 from piigate.labels import KNOWN_LABELS, LABELS
-from piigate.project import Project
+from piigate.project import GoldSet, Project, predictors
 from piigate.project.cached import Cached
 from piigate.project.champions import Champion
+from piigate.project.manifest import COMPARED
 from piigate.project.predictors import Predictor
+from piigate.spans import Span
 
 
 def is_still(champion: Champion, now: Predictor, *, may_run: bool) -> bool:
@@ -44,6 +51,69 @@ def check_not_withdrawn(champion: Champion, now: Predictor) -> None:
                 f"Restore the files of {champion.version} from version control, and run: "
                 f"piigate predict {now.name}"
             )
+
+
+def check_absent_sets(champion: Champion, now: Predictor) -> None:
+    """A change that the caches show on an absent set cannot be judged, so it cannot pass."""
+    if not isinstance(now, Cached):
+        return
+    for gold in champion.project.judging(champion.record.line):
+        if gold.absent and gold.entry.stage in COMPARED and champion.is_contradicted(now, gold):
+            raise InputError(
+                f"{now.name} no longer gives the spans of {champion.version} on {gold.name}, "
+                f"which is not here to judge it. Where that set is, run: piigate promote {now.name}"
+            )
+
+
+def is_vouched_for(champion: Champion, now: Predictor) -> bool:
+    """Whether its fingerprint or caches show, with no text, that a detector is the champion."""
+    if not isinstance(now, Cached):
+        return now.fingerprint == champion.fingerprint
+    if now.is_as_promoted(champion.record):
+        return True
+    sets = champion.project.judging(champion.record.line)
+    return any(map(champion.frozen, sets)) and all(
+        now.stored(gold).keys() >= champion.frozen(gold).keys()
+        and not champion.is_contradicted(now, gold)
+        for gold in sets
+    )
+
+
+def check_merged_documents(champion: Champion) -> None:
+    """Refuse a champion that loses spans in documents that its promotion never saw.
+
+    If one branch adds documents while another promotes, the earlier champion has predicted them,
+    and only after the merge can the two be compared there.
+    """
+    project, line = champion.project, champion.record.line
+    for earlier in champion.predecessors:
+        for result in Comparison(project, line, champion, earlier).at_hand(COMPARED):
+            gold, later = result.gold, earlier.later(result.gold)
+            if not later or gold.mismatch:
+                continue
+            unseen = later.keys() - champion.frozen(gold).keys()
+            result.rows = [row for row, key in enumerate(gold.keys) if key in unseen]
+            if not result.rows:
+                continue
+            before = result.score_spans([later[gold.keys[row]] for row in result.rows])
+            after = result.score_spans(_spans_of(champion, gold, result.rows))
+            if lost := after.lost_since(before, "all"):
+                places = [f"{d.id} {describe_span(d, span, text=False)}" for d, span in lost]
+                raise InputError(
+                    f"{champion.version} loses spans that {earlier.version} found in documents of "
+                    f"{gold.name} that it was not promoted on ({some(places)}). To judge it on "
+                    f"them, run: piigate rollback {line} --reason TEXT, and promote it again"
+                )
+
+
+def _spans_of(champion: Champion, gold: GoldSet, rows: Sequence[int]) -> list[Sequence[Span]]:
+    """A light champion that has not predicted these documents yet is run on them."""
+    if champion.lacks(gold):
+        now = predictors.load(champion.project, champion.name)
+        if isinstance(now, Cached) and not now.detector.heavy and champion.may_speak_for(now, gold):
+            now.try_live(gold, rows)
+            return now.predictions(gold, rows)
+    return champion.predictions(gold, rows)
 
 
 def check_labels(project: Project, line: str | None, baseline: Predictor | None) -> None:

@@ -112,6 +112,10 @@ class Suite:
         else:
             baseline = champion or champions.line_baseline(project, line)
         standing.check_labels(project, line, baseline)
+        if isinstance(baseline, Champion) and not self.baseline:
+            standing.check_merged_documents(baseline)
+        if champion:
+            standing.check_absent_sets(champion, candidate)
         comparison = Comparison(
             project,
             line,
@@ -126,7 +130,9 @@ class Suite:
             comparison.standing = champion
         elif champion:
             standing.check_not_withdrawn(champion, candidate)
-        if (self.live or not champion) and not _is_bound(comparison):
+        if _is_bound(comparison):
+            return comparison
+        if self.live or not (champion and standing.is_vouched_for(champion, candidate)):
             absent = [r.gold.whereabouts for r in comparison.results if r.gold.absent]
             other = f"run piigate promote {name}" if champion else "run piigate add"
             raise InputError(f"no set can judge {name}: {[*absent, other][0]}")

@@ -6,6 +6,7 @@ from functools import cached_property
 from math import ceil
 from pathlib import Path
 
+from piigate import models
 from piigate.detection import BATCH_CHARACTERS, Detector, batched
 from piigate.errors import InputError
 from piigate.gold import tables
@@ -23,12 +24,12 @@ from piigate.project.cache import (
 from piigate.project.events import Promotion
 from piigate.project.project import Project
 from piigate.project.sets import GoldSet
-from piigate.spans import POSITION, Document, Span
+from piigate.spans import Document, Span
 
 # Batches start small and double, so an interrupted run loses little.
 FIRST_BATCH, HEAVY_BATCH = 500, 20_000
 TABLE_MODEL = Path(__file__).parents[1] / "tables" / "weights.safetensors"
-RECHECKS = 2  # further runs on a document whose spans differ from the cache's
+RECHECKS = 4  # further runs on a document whose spans differ from the cache's
 
 
 class Cached:
@@ -53,8 +54,14 @@ class Cached:
 
     @property
     def has_own_runtime(self) -> bool:
-        """Whether piigate's code runs the model, so that the fingerprint covers all it reads."""
-        return str(getattr(self.detector.module.detect, "__module__", "")).startswith("piigate.")
+        """Whether piigate's code runs the model, so that the fingerprint covers all it reads.
+
+        A service is not such a model, although piigate's code may call it.
+        """
+        module = self.detector.module
+        runtimes = [runtime.__name__ for runtime in models.RUNTIMES.values()]
+        names_weights = bool(getattr(module, "FILES", ()))
+        return names_weights and getattr(module.detect, "__module__", None) in runtimes
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -70,6 +77,11 @@ class Cached:
                 f"changed since they were made. {mend}"
             )
         return look_up(known, gold, rows, self.name, mend)
+
+    def stored(self, gold: GoldSet) -> Predictions:
+        """What the cache holds for this version. The set's text is not needed."""
+        fingerprint, known = self._file(gold)
+        return known if fingerprint == self.fingerprint else {}
 
     def fill(self, gold: GoldSet, progress: Progress = silent, *, refresh: bool = False) -> int:
         """With `refresh`, everything is predicted again."""
@@ -92,8 +104,9 @@ class Cached:
     def confirm(self, gold: GoldSet, progress: Progress, tolerance: float) -> None:
         """Predict a set afresh, unless the fingerprint proves the cache and a run would be slow.
 
-        Where a tolerance is set, a cached span changes only if several runs agree that it must.
-        Otherwise a noisy detector's changes could never be the ones that were reviewed.
+        Where a tolerance is set and the runs disagree, the cache stays, less the spans that no run
+        finds. Otherwise a noisy detector's changes could never be the ones that were reviewed.
+        The contract then checks that the cache is within the tolerance.
         """
         if gold.name in self._confirmed:
             return
@@ -104,7 +117,10 @@ class Cached:
             pairs = zip(gold.keys, gold.documents, strict=True)
             differing = {key: d for key, d in pairs if old.get(key, new[key]) != new[key]}
             runs = [new, *(self._run_all(gold, differing) for _ in range(RECHECKS))]
-            new.update({key: _settled(old[key], [run[key] for run in runs]) for key in differing})
+            if any(run[key] != new[key] for run in runs for key in differing):  # it is noisy
+                for key in differing:
+                    seen = {span for run in runs for span in run[key]}
+                    new[key] = [span for span in old[key] if span in seen]
             write_cache(self._path(gold), self._stamp(gold), new)
         self._confirmed.add(gold.name)
 
@@ -175,12 +191,6 @@ class Cached:
 
     def _path(self, gold: GoldSet) -> Path:
         return self.project.predictions / self.name / f"{gold.name}.txt"
-
-
-def _settled(cached: Sequence[Span], runs: list[Sequence[Span]]) -> list[Span]:
-    """The cached spans that any run found, and the spans that every run found."""
-    found = [set(spans) for spans in runs]
-    return sorted((set(cached) & set.union(*found)) | set.intersection(*found), key=POSITION)
 
 
 def agree(

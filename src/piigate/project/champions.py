@@ -19,6 +19,8 @@ from piigate.spans import Span
 
 PENDING = "pending"  # marks what an interrupted promotion left behind
 
+Found = Sequence[Sequence[Span]]  # for each of some documents
+
 
 def current(project: Project) -> dict[str, "Champion"]:
     """The champion of each line that has one."""
@@ -92,6 +94,12 @@ class Champion:
     def sets_at_hand(self) -> list[GoldSet]:
         return [gold for gold in self.project.judging(self.record.line) if not gold.absent]
 
+    @property
+    def predecessors(self) -> list["Champion"]:
+        """The champion that it replaced, the one that that replaced, and so on."""
+        _, *earlier = self.project.ledger.succession(self.record.line).ancestry(self.record)
+        return [Champion(self.project, record) for record in earlier]
+
     def frozen(self, gold: GoldSet) -> Predictions:
         if gold.name not in self._frozen:
             recorded = self.record.frozen.get(gold.name)
@@ -99,13 +107,17 @@ class Champion:
             self._frozen[gold.name] = found
         return self._frozen[gold.name]
 
+    def later(self, gold: GoldSet) -> Predictions:
+        """Its predictions on the documents added since its promotion."""
+        found: Predictions = {}
+        for fingerprint, predictions in map(read_cache, later_files(self.folder, gold.name)):
+            found |= predictions if fingerprint == self.fingerprint else {}
+        return found
+
     def known(self, gold: GoldSet) -> Predictions:
         """The frozen predictions and the later ones."""
         if gold.name not in self._known:
-            later: Predictions = {}
-            for fingerprint, predictions in map(read_cache, later_files(self.folder, gold.name)):
-                later |= predictions if fingerprint == self.fingerprint else {}
-            self._known[gold.name] = later | self.frozen(gold)
+            self._known[gold.name] = self.later(gold) | self.frozen(gold)
         return self._known[gold.name]
 
     def known_rows(self, gold: GoldSet) -> list[int]:
@@ -125,11 +137,17 @@ class Champion:
 
     def is_reproduced(self, now: Predictor, gold: GoldSet, tolerance: float = 0) -> bool:
         """Whether a detector gives the champion's spans wherever those are known."""
-        rows = self.known_rows(gold)
-        sides = [self.predictions(gold, rows), now.predictions(gold, rows)]
-        if now.labels != self.labels or self.labels != self.record.emits:  # the project's changed
-            sides = [[[s for s in spans if s.label in self.labels] for spans in x] for x in sides]
-        return agree(sides[0], sides[1], tolerance)
+        if not (rows := self.known_rows(gold)):
+            return True
+        return self._agrees(
+            now, self.predictions(gold, rows), now.predictions(gold, rows), tolerance
+        )
+
+    def is_contradicted(self, now: Cached, gold: GoldSet) -> bool:
+        """Whether a detector's cache shows other spans. The set need not be at hand, or whole."""
+        known, stored = self.known(gold), now.stored(gold)
+        keys = known.keys() & stored.keys()
+        return not self._agrees(now, [known[key] for key in keys], [stored[key] for key in keys])
 
     def may_speak_for(self, now: Predictor, gold: GoldSet) -> bool:
         """Whether a detector that reproduces the champion may stand for it on a set's additions.
@@ -155,6 +173,11 @@ class Champion:
             pairs = zip(gold.found_keys, gold.digests, strict=True)
             if any(key not in known and digest in recorded for key, digest in pairs):
                 return  # it may have been edited since that document came
+            # Now, as the documents on which it differs may be about to be replaced.
+            if not (now.detector.heavy or gold.mismatch):
+                now.fill(gold)
+            if self.is_contradicted(now, gold):
+                return
         write_text(self._witness(name, now), "")
 
     def fill(self, gold: GoldSet, progress: Progress = silent) -> int:
@@ -171,7 +194,10 @@ class Champion:
         else:
             for other in self.sets_at_hand if isinstance(now, Cached) else ():
                 now.fill(other, progress)
-            is_same = all(self.is_reproduced(now, other) for other in self.sets_at_hand)
+            # With no document to compare on, any detector would pass for the champion.
+            shown = [other for other in self.sets_at_hand if self.known_rows(other)]
+            is_same = bool(shown) and all(self.is_reproduced(now, other) for other in shown)
+            is_same = is_same or (now.name, now.fingerprint) == (self.name, self.fingerprint)
         if is_same:
             self._extend(now, gold)
         return count
@@ -183,6 +209,12 @@ class Champion:
             write_text(self.folder / f"{name}.txt", text)
         self.project.ledger.append(event)
         (self.folder / PENDING).unlink()
+
+    def _agrees(self, now: Predictor, old: Found, new: Found, tolerance: float = 0) -> bool:
+        if now.labels != self.labels or self.labels != self.record.emits:  # the project's changed
+            old = [[s for s in spans if s.label in self.labels] for spans in old]
+            new = [[s for s in spans if s.label in self.labels] for spans in new]
+        return agree(old, new, tolerance)
 
     def _extend(self, now: Predictor, gold: GoldSet) -> None:
         """A new file each time: nothing is ever overwritten, and branches cannot conflict."""

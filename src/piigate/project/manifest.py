@@ -108,9 +108,12 @@ def read_manifest(path: Path) -> dict[str, Entry]:
     if not path.exists():
         return {}
     lines = list(read_lines(path))
-    if "[sets]" in lines:
-        keys = [re.match(r"\S+\.\w+ = ", line) for line in lines]
-        lines = list({key[0] if key else n: lines[n] for n, key in enumerate(keys)}.values())
+    if "[sets]" in lines:  # version 2, in which each line names its set
+        latest: dict[str | int, str] = {}
+        for number, line in enumerate(lines):
+            key = re.match(r"\S+\.\w+ = ", line)
+            latest[key[0] if key else number] = line
+        lines = list(latest.values())
     return read_toml(path, Manifest, VERSION, text="\n".join(lines)).sets
 
 

@@ -21,8 +21,8 @@ from piigate.project.manifest import Entry, write_manifest
 from piigate.project.project import Project
 from piigate.project.rekeying import Conversion, Rekeying
 from piigate.project.schema import check_new_name
-from piigate.project.secret import find
-from piigate.project.sets import GENERATOR_FIELDS, GoldSet
+from piigate.project.secret import file_name, find
+from piigate.project.sets import EXTERNAL, GENERATOR_FIELDS, GoldSet
 
 PURPOSE = ("partition", "role", "line", "labels", "optional_in_ci", "source")
 AS_WRITTEN: dict[str, Any] = {
@@ -44,15 +44,29 @@ class Added:
 
 
 def add_set(
-    root: Path, file: Path, name: str, *, progress: Progress = silent, **settings: Any
+    root: Path,
+    file: Path,
+    name: str,
+    *,
+    new_secret: bool = False,
+    progress: Progress = silent,
+    **settings: Any,
 ) -> Added:
     """Register `file`. `settings` are fields of `Entry`; an update keeps those not given.
 
     A shareable set inside the project, and a private one inside the external folder, stay where
-    they are. Any other is copied there.
+    they are. Any other is copied there. `new_secret` allows an update without the set's secret,
+    which discards every prediction on the set, the champions' too.
     """
     project = Project(root, progress)
     with project.lock():
+        lost_secret = _missing_secret(project, name)
+        if lost_secret and not new_secret:
+            raise InputError(
+                f"set {name} is keyed with {file_name(lost_secret)}, which is not here. Copy that "
+                f"file to {project.external_folders[0]}, or set {EXTERNAL} to its folder. If it "
+                "is lost, add --new-secret, which discards the champions' predictions on this set"
+            )
         gold = measured(project, file, name, settings)
         had_secret = find(project.external_folders) is not None
         if gold.entry.is_private and not gold.secret:
@@ -62,14 +76,15 @@ def add_set(
             gold = gold.under(None)
         gold, copied = _store(project, gold)
         ignored = _ignore_private(project, gold, file)
+        if gold.entry.stage and not lost_secret:
+            for champion in champions.current(project).values():
+                with suppress(InputError):  # one that cannot load here is no reason to refuse
+                    champion.note_standing_version(name)
         if (old := project.sets.get(name)) and old.entry.secret != gold.entry.secret:
             # If the old secret is lost, so is whatever it keyed.
             before = gold.under(find(project.external_folders, old.entry.secret or "none"))
             Rekeying(project, {name: Conversion(project, before, gold)}, gold.secret).run()
             del project.ledger
-        for champion in champions.current(project).values() if gold.entry.stage else ():
-            with suppress(InputError):  # a champion that cannot load here is no reason to refuse
-                champion.note_standing_version(name)
         entries = {other.name: other.entry for other in project.sets.values()}
         recorded = _record_addition(project, gold)
         write_manifest(project.manifest_path, entries | {name: gold.entry})
@@ -89,6 +104,12 @@ def measured(project: Project, file: Path, name: str, settings: dict[str, Any]) 
     if twin := next((n for n in project.sets if n != name and n.lower() == name.lower()), None):
         raise InputError(f"there is already a set named {twin}")
     return _measure(project, name, file, _entry(project, name, file, settings))
+
+
+def _missing_secret(project: Project, name: str) -> str | None:
+    """The id of a registered set's secret, if this machine does not have it."""
+    secret_id = project.sets[name].entry.secret if name in project.sets else None
+    return secret_id if secret_id and not find(project.external_folders, secret_id) else None
 
 
 def _entry(project: Project, name: str, file: Path, settings: dict[str, Any]) -> Entry:

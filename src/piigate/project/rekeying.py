@@ -24,15 +24,18 @@ from piigate.project.sets import GoldSet
 QUOTED_HASHES = re.compile(r", hash [0-9a-f]{8}; recorded ([\d,]+), [0-9a-f]{8}")  # in a refusal
 
 
+def _renaming(old: list[str], new: list[str]) -> dict[str, str]:
+    """From each old hash to its new one. One that is already new stays."""
+    return {value: value for value in new} | dict(zip(old, new, strict=True))
+
+
 class Conversion:
     """One set's hashes, as they were and as they are to be."""
 
     def __init__(self, project: Project, old: GoldSet, new: GoldSet) -> None:
         self.secret = new.secret
-        self.keys = {k: k for k in new.found_keys} | dict(
-            zip(old.found_keys, new.found_keys, strict=True)
-        )
-        held = {d: d for d in new.digests} | dict(zip(old.digests, new.digests, strict=True))
+        self.keys = _renaming(old.found_keys, new.found_keys)
+        held = _renaming(old.digests, new.digests)
         recorded = terms.recorded_digests(project, new.name)
         self.digests = sorted(held.get(digest) or new.keyed([digest])[0] for digest in recorded)
         before, after = (hash_value(digests)[:16] for digests in (recorded, self.digests))
@@ -141,9 +144,8 @@ class Rekeying:
         new = champions.folder_of(self.project, line, hashes)
         for name, text in files.items():
             write_text(new / f"{name}.txt", text)
-        for name in self.project.sets.keys() & {
-            p.name.removesuffix(".txt") for p in old.glob("later/*")
-        }:
+        extended = {path.name.removesuffix(".txt") for path in old.glob("later/*")}
+        for name in extended & self.project.sets.keys():
             for path in champions.later_files(old, name):
                 fingerprint, predictions = read_cache(path)
                 stamp = self._fingerprint(detector, str(fingerprint))

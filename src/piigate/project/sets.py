@@ -62,7 +62,7 @@ class GoldSet:
         raise InputError(
             f"set {self.name} needs its secret, {file_name(self.entry.secret)}. Copy that file "
             "from where the set was added to the folder that holds its text. If it is lost, run: "
-            f"piigate add {shlex.quote(str(self.path))} --name {self.name}"
+            f"piigate add {shlex.quote(str(self.path))} --name {self.name} --new-secret"
         )
 
     def keyed(self, hashes: list[str]) -> list[str]:

@@ -40,7 +40,7 @@ class Succession:
     @property
     def fallback(self) -> Promotion | None:
         """Where a rollback leads: the previous champion, or the last that a fork's sides share."""
-        first, *others = (list(self._ancestry(record)) for record in self.rivals or [None])
+        first, *others = (list(self.ancestry(record)) for record in self.rivals or [None])
         if not others:
             return first[1] if first[1:] else None
         shared = set.intersection(*({record.id for record in side} for side in others))
@@ -54,7 +54,8 @@ class Succession:
         kept = self.champion and self.champion.id
         return [record for record in left if record and record.id != kept]
 
-    def _ancestry(self, record: Promotion | None) -> Iterator[Promotion]:
+    def ancestry(self, record: Promotion | None) -> Iterator[Promotion]:
+        """A promotion and the champions before it, latest first."""
         while record:
             yield record
             record = self.predecessor(record)
