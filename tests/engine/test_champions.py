@@ -29,6 +29,18 @@ def test_an_edit_that_shows_only_in_added_documents_is_caught(bench, name):
     assert "lost: new PHONE" in bench.gates("--live").failed[f"{LOST}[first-{name}-direct]"]
 
 
+def test_an_edit_that_shows_only_in_a_validation_set_needs_a_promotion(bench):
+    bench.add("more", [*gold_records(), OTHER_PHONE], "--partition", "validation")
+    bench.detector("first", **SAME, phone=NARROWER)
+    run = bench.gates("--live")
+    assert list(run.failed) == [f"{LOST}[first-more-direct]"]
+    assert "piigate promote first" in run.output
+    assert "piigate waive" not in run.output
+    bench.run("report")
+    bench.run("promote", "first")
+    assert not bench.gates("--live").failed
+
+
 def test_so_it_is_if_the_champion_never_predicted_them(heavy):
     assert "piigate predict first" in heavy.add("more", [OTHER_PHONE])
     heavy.detector("first", **SAME, phone=NARROWER, extra=HEAVY, body=DRIFTS)

@@ -52,6 +52,16 @@ def test_a_promotion_is_held_to_the_documents_that_another_branch_added(bench, l
         assert not bench.gates("--live").failed
 
 
+def test_a_merge_that_drops_a_promotion_from_the_ledger_fails(bench):
+    def promoting(name, misses):
+        bench.detector(name, misses=misses)
+        bench.promote(name)
+
+    merge(bench, lambda: promoting("weak", [1]), lambda: promoting("strong", []))
+    bench.git("checkout", "HEAD^1", "--", "reports/ledger.jsonl")
+    assert "frozen champions missing from the ledger" in bench.gates("--live").output
+
+
 def test_additions_to_one_set_ask_for_an_amendment(bench):
     def adding(*names):
         return lambda: bench.add("gold", [*gold_records(), *map(named, names)])

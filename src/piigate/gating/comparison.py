@@ -36,6 +36,7 @@ class Comparison:
     _: KW_ONLY
     # The champion that the candidate still is. Only the documents that it froze then bind it.
     standing: Champion | None = None
+    is_edited_champion: bool = False  # it ships as the champion, but gives other spans
     predict: Progress | None = None  # predict what is missing when it is first needed
     refresh: bool = False  # and what is cached, too
     live: bool = False

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from itertools import combinations
-from pathlib import Path
 
 from piigate.errors import InputError
 from piigate.files import read_text
@@ -12,7 +11,7 @@ from piigate.gating.figures import Figure, faults
 from piigate.gating.separation import Features
 from piigate.gating.standing import check_labels
 from piigate.project import GoldSet, Project, terms
-from piigate.project.champions import PENDING, line_baseline
+from piigate.project.champions import PENDING, folder_of, line_baseline
 from piigate.project.manifest import SCORED, Stage
 
 Cases = Iterator[Check]
@@ -100,11 +99,15 @@ class DataCases:
     def _baseline(self, line: str) -> Figure:
         self.project.ledger.check_unforked(line)
         check_labels(self.project, line, line_baseline(self.project, line))
-        unknown = []
-        if not self.project.ledger.succession(line).steps:
-            folders = filter(Path.is_dir, (self.project.champions / line).glob("*"))
-            unknown = [folder.name for folder in folders if not (folder / PENDING).exists()]
-        advice = "Restore the ledger with: git restore reports/ledger.jsonl"
+        # A merge that kept only one side of the ledger leaves the other's champion behind.
+        steps = self.project.ledger.succession(line).steps.values()
+        recorded = {folder_of(self.project, line, step.frozen) for step in steps if step.frozen}
+        folders = {file.parent for file in (self.project.champions / line).glob("*/*.txt")}
+        unknown = sorted(f.name for f in folders - recorded if not (f / PENDING).exists())
+        advice = (
+            "Restore the ledger with: git restore reports/ledger.jsonl\n"
+            "If a merge dropped some of its lines, put them back: it must keep both sides'."
+        )
         return faults(f"line {line}", "frozen champions missing from the ledger", unknown, advice)
 
 

@@ -11,7 +11,7 @@ from piigate.gold import misreadings
 from piigate.project import predictors, upgrading
 from piigate.project.cached import Cached
 from piigate.project.champions import Champion
-from piigate.project.manifest import COMPARED, SCORED
+from piigate.project.manifest import COMPARED, SCORED, Stage
 from piigate.wording import counted
 
 
@@ -95,7 +95,10 @@ def _waivers(comparison: Comparison, outcomes: list[GateOutcome]) -> Iterator[st
     for result in comparison.at_hand(COMPARED):
         if result.waived:
             yield f"Waived on {result.gold.name}: {some(result.waived)}."
-    if not any(outcome.status == "failed" and outcome.compared for outcome in own):
+    stages = {outcome.stage for outcome in own if outcome.status == "failed" and outcome.compared}
+    if Stage.VALIDATION in stages:
+        yield f"What {name} loses on a validation set passes only with: piigate promote {name}"
+    if not stages & set(COMPARED):
         return
     ledger = comparison.project.ledger
     tips = ledger.succession(comparison.line or "").tips

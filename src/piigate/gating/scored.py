@@ -44,7 +44,12 @@ def false_positives(result: SetComparison) -> Cases:
 
 
 def lost(result: SetComparison) -> Cases:
-    return _against_baseline(result, 0)
+    """Candidates are chosen on validation sets, so only floors bind them there.
+
+    An edit of the champion ships without a promotion, so it may lose nothing on those either.
+    """
+    if result.gold.entry.stage in COMPARED or result.comparison.is_edited_champion:
+        yield from _against_baseline(result, 0)
 
 
 def leak_rate_change(result: SetComparison) -> Cases:
@@ -112,7 +117,7 @@ GATES: dict[tuple[str, str], tuple[Sequence[Stage], Callable[[SetComparison], Ca
     ("regression", "tp"): (COMPARED, misses),
     ("regression", "fp"): (COMPARED, false_positives),
     ("regression", "fn"): (COMPARED, misses),
-    ("regression", "lost"): (COMPARED, lost),
+    ("regression", "lost"): (SCORED, lost),
     ("regression", "leak rate"): (COMPARED, leak_rate_change),
     ("regression", "exposed documents"): (COMPARED, exposed_documents_change),
     ("regression", "exposed characters"): (COMPARED, exposed_change),

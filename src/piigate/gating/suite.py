@@ -130,6 +130,7 @@ class Suite:
             comparison.standing = champion
         elif champion:
             standing.check_not_withdrawn(champion, candidate)
+            comparison.is_edited_champion = not self.baseline
         if _is_bound(comparison):
             return comparison
         if self.live or not (champion and standing.is_vouched_for(champion, candidate)):
