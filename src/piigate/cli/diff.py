@@ -43,6 +43,6 @@ def run(args: argparse.Namespace) -> None:
     print(listing.listing(listing.title(comparison), sections) or unchanged, end="")
     for waiver in waivers:
         print(f"Waived on {waiver.time[:10]}: {waiver.reason}")
-    for gold in compared if not args.set else ():
-        if gold.absent:
+    for gold in compared:
+        if gold.absent and not args.set:
             print(f"Not checked: {gold.whereabouts}")

@@ -73,8 +73,8 @@ def _take(project: Project, sets: list[GoldSet], args: argparse.Namespace) -> No
 def _extend_champion(project: Project, name: str, sets: list[GoldSet]) -> None:
     """If the detector is a champion, its predictions on new documents become the champion's."""
     for champion in champions.current(project).values():
-        for gold in champion.sets_at_hand if champion.name == name else ():
-            if gold in sets:
+        for gold in champion.sets_at_hand:
+            if champion.name == name and gold in sets:
                 champion.fill(gold, progress.bar)
                 if champion.lacks(gold):
                     print(

@@ -41,8 +41,8 @@ class DataCases:
 
     def texts(self) -> Cases:
         training = [f for f in self._features if f.gold.entry.partition == "train"]
-        for features in self._features if training else ():
-            if features not in training:
+        for features in self._features:
+            if training and features not in training:
                 pairs = [(features, other) for other in training]
                 yield _check(features.gold.name, partial(_shared, "texts", pairs))
 
@@ -53,7 +53,9 @@ class DataCases:
             for one, other in combinations(generated, 2)
             if one.gold.entry.partition != other.gold.entry.partition
         ]
-        for kind in ("values", "parts", "frames") if pairs else ():
+        if not pairs:
+            return
+        for kind in ("values", "parts", "frames"):
             yield _check(kind, partial(_shared, kind, pairs))
 
     @property

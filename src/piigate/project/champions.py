@@ -192,12 +192,13 @@ class Champion:
             tolerance = self.project.criteria.of_line(self.record.line).contract.tolerance
             is_same = self.is_reproduced(now, gold, tolerance)
         else:
-            for other in self.sets_at_hand if isinstance(now, Cached) else ():
-                now.fill(other, progress)
+            if isinstance(now, Cached):
+                for other in self.sets_at_hand:
+                    now.fill(other, progress)
             # With no document to compare on, any detector would pass for the champion.
             shown = [other for other in self.sets_at_hand if self.known_rows(other)]
-            is_same = bool(shown) and all(self.is_reproduced(now, other) for other in shown)
-            is_same = is_same or (now.name, now.fingerprint) == (self.name, self.fingerprint)
+            is_shown = bool(shown) and all(self.is_reproduced(now, other) for other in shown)
+            is_same = is_shown or now.fingerprint == self.fingerprint
         if is_same:
             self._extend(now, gold)
         return count

@@ -103,8 +103,10 @@ class Rekeying:
         changed = False
         for record in records:
             old = record.get("key") or record.get("keyed")
-            for name, conversion in self.conversions.items() if isinstance(old, str) else ():
-                new = conversion and conversion.keys.get(str(old))
+            if not isinstance(old, str):
+                continue
+            for name, conversion in self.conversions.items():
+                new = conversion and conversion.keys.get(old)
                 if record.get("set") == name or (new and "set" not in record):
                     field = "keyed" if self.secret else "key"
                     record.pop("key", record.pop("keyed", None))
