@@ -141,7 +141,7 @@ def _ip_addresses(text: str) -> Iterator[Span]:
         before = text[max(match.start() - 16, 0) : match.start()]
         # 1.2.3.4 is more likely a section or a version, unless the text says otherwise.
         is_likely = len(match[0]) > len("10.0.0.1") or match[0].startswith("10.")
-        is_likely = (is_likely or _NETWORK_WORD.search(before)) and not _VERSION.search(before)
+        is_likely = bool(is_likely or _NETWORK_WORD.search(before)) and not _VERSION.search(before)
         if is_likely and _is_someones(match[0]):
             yield Span(*match.span(), "URL")
     for match in _IPV6.finditer(text) if ":" in text and _IPV6_HINT.search(text) else ():

@@ -1,7 +1,7 @@
 """A runtime for Hugging Face token classifiers. Importing this package loads no model library."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from piigate.files import read_text
 from piigate.hashing import hash_file
 from piigate.headers import read_header
 from piigate.huggingface.tags import LABEL_MAP, emitted, read_tags
+from piigate.spans import Span
 
 if TYPE_CHECKING:
     from piigate.compact.tagger import Tagger as CharacterTagger
@@ -90,4 +91,8 @@ def trained(folder: Path) -> compact.Detect:
     if (folder / DELTA).is_file():
         return compact.with_rules(load_adapted)
     tagger = cache(lambda: load(folder, stored_label_map(folder)))
-    return lambda texts, captions: tagger()(texts)
+
+    def detect(texts: Sequence[str], captions: Sequence[str] = ()) -> Iterator[list[Span]]:
+        return tagger()(texts)
+
+    return detect

@@ -1,5 +1,6 @@
 """A BERT-like encoder over texts laid end to end, without padding each one."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -59,9 +60,7 @@ class Encoder:
     def __init__(self, folder: Path, layers: int | None = None) -> None:
         options: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
         verbosity = transformers.logging.get_verbosity()
-        transformers.logging.set_verbosity(
-            transformers.logging.ERROR
-        )  # it would list the weights left unused
+        transformers.logging.set_verbosity(logging.ERROR)  # it would list the weights left unused
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         try:
             self.model, report = transformers.AutoModel.from_pretrained(

@@ -60,6 +60,8 @@ class PiigateRecognizer(EntityRecognizer):
                 continue
             score = self.MAX_SCORE if span.confidence is None else span.confidence
             reason = f"Found as {span.label} by the piigate detector {self._detector.name}"
-            explanation = AnalysisExplanation(self.name, score, textual_explanation=reason)
+            explanation = AnalysisExplanation(
+                type(self).__name__, score, textual_explanation=reason
+            )
             results.append(RecognizerResult(entity, span.start, span.end, score, explanation))
         return results

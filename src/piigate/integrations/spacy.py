@@ -36,7 +36,7 @@ class PiigateComponent:
         return self._annotated(doc, spans)
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             yield from map(self._annotated, batch, self._detector([doc.text for doc in batch]))
 
     def _annotated(self, doc: Doc, spans: list[Span]) -> Doc:

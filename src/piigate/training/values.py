@@ -116,7 +116,8 @@ class Values:
         return other if fits and rng.random() < 0.5 else self._names.like(like, rng)
 
     def _address(self, like: str, rng: Random) -> str:
-        if len(like) < 9 or not re.search(r"[^\W\d]", like) or rng.random() < 0.15:
+        is_latin = re.search("[A-Za-z]{4}", like)  # the word lists have no such address
+        if len(like) < 9 or is_latin or not re.search(r"[^\W\d]", like) or rng.random() < 0.15:
             return numerals.scramble(like, rng)
         place = rng.choice(self._lists.places)
         parts = [place.prefecture, place.city, place.town][rng.choice([0, 0, 1, 1, 2]) :]
@@ -161,8 +162,9 @@ class Values:
         return numerals.identifier(other if fits else like, rng)
 
     def _date(self, like: str, rng: Random) -> str:
-        is_part = len(like) < 3 or like.isdigit()  # such as the end of a range
-        return like if is_part or rng.random() < 0.15 else numerals.date(rng)
+        # The end of a range, a stored form, or a date in kana.
+        is_unusual = len(like) < 3 or like.isdigit() or not re.search("[0-9年月]", like)
+        return like if is_unusual or rng.random() < 0.15 else numerals.date(rng)
 
     def _region(self, like: str, rng: Random) -> str:
         _, prefecture, city, town = rng.choice(self._lists.places)

@@ -2,7 +2,7 @@
 
 import re
 from itertools import groupby
-from typing import IO
+from typing import IO, Final, Literal
 
 from PIL import ImageChops, ImageDraw
 from PIL.Image import Image
@@ -19,7 +19,8 @@ from piigate.documents.pdf.reading import PRODUCER
 _FONT = "HeiseiKakuGo-W5"  # one that viewers supply, so none is embedded
 _BASELINE = 0.8  # of a character's height, from its top
 _MARGIN = 1  # pixels around a box, for the soft edges of its characters
-_SHOWN, _INVISIBLE = 0, 3  # PDF's modes of drawing text
+_SHOWN: Final = 0  # PDF's modes of drawing text
+_INVISIBLE: Final = 3
 _BLACK, _WHITE = 0, 1
 _BEYOND_FONT = re.compile("[^\0-\uffff]")
 
@@ -31,7 +32,7 @@ rl_config.useA85 = 0  # pictures would be a quarter larger, and take ten times a
 
 class Output:
     def __init__(self, file: IO[bytes]) -> None:
-        self._canvas = canvas = Canvas(file, invariant=True, initialFontName=_FONT)
+        self._canvas = canvas = Canvas(file, invariant=True)
         for clear in canvas.setTitle, canvas.setAuthor, canvas.setSubject, canvas.setCreator:
             clear("")
         canvas.setProducer(PRODUCER)
@@ -47,7 +48,7 @@ class Output:
         canvas.setPageSize((page.width, page.height))
         canvas.drawImage(ImageReader(_grey_if_plain(picture)), 0, 0, page.width, page.height)
         # A scan's picture is dropped, so the text that OCR read is shown in its place.
-        mode = _SHOWN if page.is_scan else _INVISIBLE
+        mode: Literal[0, 3] = _SHOWN if page.is_scan else _INVISIBLE
         text = canvas.beginText()
         text.setFont(_FONT, 1)
         for is_replacement, glyphs in groupby(redaction.kept, redaction.replacements.__contains__):
