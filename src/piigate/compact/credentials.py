@@ -105,7 +105,9 @@ def _assigned(text: str, caption: re.Match[str], separator: re.Match[str]) -> Sp
     if not separator["sign"] and re.match(r"\w+=[^=]", written):  # the next field of a log line
         return None
     if caption["code"]:
-        is_likely = caption[0] != "pin" and re.search("[A-Za-z][0-9]|[0-9][A-Za-z]", written)
+        is_likely: object = caption[0] != "pin" and re.search(
+            "[A-Za-z][0-9]|[0-9][A-Za-z]", written
+        )
     elif caption["key"]:
         # A bare "key" is as often a dictionary's or a record's, so it needs a longer value.
         shortest = 16 if caption[0] in ("key", "キー", "sid") else 8

@@ -19,7 +19,17 @@ if TYPE_CHECKING:
     from piigate.compact.tagger import Tagger as CharacterTagger
     from piigate.huggingface.tagger import Tagger
 
-__all__ = ["CONFIG", "LABEL_MAP", "load", "opf", "trained"]
+__all__ = [
+    "CONFIG",
+    "HEAVY",
+    "LABEL_MAP",
+    "holds_model",
+    "labels_of",
+    "load",
+    "opf",
+    "settings_of",
+    "trained",
+]
 
 CONFIG = "config.json"
 DELTA = "encoder.safetensors"
