@@ -9,6 +9,7 @@ from piigate.spans import Document, Span
 
 if TYPE_CHECKING:
     from piigate.detection import Detector, detect, load_detector
+    from piigate.detection.remote import endpoint, per_text
     from piigate.gold import read_gold
     from piigate.masking import mask
     from piigate.masking.dataframes import mask_table
@@ -25,9 +26,11 @@ __all__ = [
     "Span",
     "UnknownTagWarning",
     "detect",
+    "endpoint",
     "load_detector",
     "mask",
     "mask_table",
+    "per_text",
     "read_gold",
     "score",
 ]
@@ -37,6 +40,8 @@ _LAZY = {
     "Detector": "detection",
     "detect": "detection",
     "load_detector": "detection",
+    "endpoint": "detection.remote",
+    "per_text": "detection.remote",
     "read_gold": "gold",
     "mask": "masking",
     "mask_table": "masking.dataframes",
@@ -51,3 +56,7 @@ def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'piigate' has no attribute {name!r}")
     return getattr(import_module(f"piigate.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

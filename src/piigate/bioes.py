@@ -65,6 +65,6 @@ def viterbi(scores: Scores, lengths: Sequence[int] | Indices) -> Indices:
         here = starts[: running[step]] + step
         after = following[: len(here)]
         begin = begin_of[after]
-        last_open = begin + (best[here, begin + 1] > best[here, begin])
+        last_open = np.where(best[here, begin + 1] > best[here, begin], begin + 1, begin)
         after[:] = path[here] = np.where(continues[after], last_open, last_closed[here])
     return path

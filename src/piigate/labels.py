@@ -23,7 +23,16 @@ Selection = str | Iterable[str]  # a label, a group's name, or several labels
 
 @dataclass(frozen=True)
 class LabelScheme:
-    """Labels and their groups: `direct`, `quasi`, `all`, and any in `groups`."""
+    """Labels and their groups: `direct`, `quasi`, `all`, and any in `groups`.
+
+    Attributes:
+        direct: Labels that point to a person by themselves.
+        quasi: Labels that do so only together with others.
+        groups: Further groups of those labels by name, such as `{"contact": ("PHONE", "EMAIL")}`.
+
+    Raises:
+        InputError: A name is declared twice, or a group holds an unknown label.
+    """
 
     direct: tuple[str, ...] = DIRECT
     quasi: tuple[str, ...] = QUASI
@@ -45,6 +54,7 @@ class LabelScheme:
         return {"direct": self.direct, "quasi": self.quasi, "all": self.all, **self.groups}
 
     def select(self, selection: Selection) -> tuple[str, ...]:
+        """The labels that a label, a group's name or several labels stand for."""
         if isinstance(selection, str):
             selection = self.named.get(selection, (selection,))
         labels = tuple(selection)

@@ -14,6 +14,15 @@ POSITION = itemgetter(0, 1, 2)  # the key that sorts spans, whatever their confi
 
 
 class Span(NamedTuple):
+    """A labelled range of a text: its value is `text[start:end]`.
+
+    Attributes:
+        start: The offset of its first character, in code points.
+        end: The offset after its last character.
+        label: Such as `PERSON`.
+        confidence: From 0 to 1, if the detector gives one.
+    """
+
     start: int
     end: int
     label: str
@@ -22,15 +31,25 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A text with its gold spans. Its `repr` shows no text."""
+    """A text with its gold spans. Its `repr` shows no text.
+
+    Attributes:
+        id: Its name, unique in its set.
+        text: What a detector reads.
+        spans: The true spans, which may not overlap.
+        domain: A group of documents that is also scored by itself, such as `medical`.
+        caption: A column heading: context for the detector, never scored.
+        meta: The record's other fields.
+        unscored: Regions in which a prediction is neither right nor wrong.
+    """
 
     id: str
     text: str = field(repr=False)
     spans: tuple[Span, ...] = ()
     domain: str | None = None
-    caption: str = field(default="", repr=False)  # a column heading: context, never scored
+    caption: str = field(default="", repr=False)
     meta: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
-    unscored: tuple[Span, ...] = ()  # regions in which a prediction is neither right nor wrong
+    unscored: tuple[Span, ...] = ()
 
 
 def overlapping(spans: Sequence[Span], start: int, end: int) -> Sequence[Span]:

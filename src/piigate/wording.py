@@ -7,7 +7,7 @@ STAND_IN = "piigate-stand-in"  # an `errors` handler
 
 def counted(number: int, noun: str) -> str:
     """`1 document`, `1,200 documents`."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:

@@ -11,7 +11,7 @@ from piigate.cli import main
 from piigate.compact.detector import WEIGHTS
 from piigate.compact.features import Featurizer
 from piigate.compact.model import Model
-from piigate.compact.runtime import Runtime
+from piigate.compact.runtime import OnnxNetwork
 from piigate.gold.markup import parse_inline
 from piigate.labels import LABELS
 from piigate.training.augment import Augmenter
@@ -76,7 +76,7 @@ def test_the_runtime_agrees_with_torch():
     network.continue_from(model, model.labels)
     features = Featurizer(model.lexicon)([parse_inline(NOTE)[0], "森"])
     expected = network(features).softmax(1).detach().numpy()
-    assert np.abs(np.exp(Runtime(model)(features)) - expected)[1:].max() < 0.05
+    assert np.abs(np.exp(OnnxNetwork(model)(features)) - expected)[1:].max() < 0.05
 
 
 def test_a_seed_repeats_training_from_nothing():

@@ -8,7 +8,7 @@ import torch
 from piigate.repair import losses
 from piigate.repair.batches import Purpose
 from piigate.repair.fitting import total_loss
-from piigate.training.students import Reading
+from piigate.training.students import Outputs
 from piigate.training.students.settings import RepairSettings
 
 O, A, B = [True, False, False], [False, True, False], [False, False, True]  # noqa: E741
@@ -78,7 +78,7 @@ def test_each_position_gets_the_loss_of_its_kind():
         (Purpose.PRESERVED, O, [2.0, 0.0, 0.0], [1.0, 0.0, 0.0]),
     ]
     purposes, allowed, base, logits = (rows(*column) for column in zip(*table, strict=True))
-    reading = Reading(logits, base, allowed, [7], rows(9.0, 9.0, 9.0, 9.0, 0.0, 0.3, 0.6))
+    outputs = Outputs(logits, base, allowed, [7], rows(9.0, 9.0, 9.0, 9.0, 0.0, 0.3, 0.6))
     settings = RepairSettings(
         margin=2, positives=3, distillation=5, preservation=7, sparsity=11, distance="squared"
     )
@@ -95,11 +95,11 @@ def test_each_position_gets_the_loss_of_its_kind():
         + 7 * (surprise(1) - surprise(2))
         + 11 * 0.3
     )
-    assert total_loss(reading, purposes, settings).item() == pytest.approx(expected)
+    assert total_loss(outputs, purposes, settings).item() == pytest.approx(expected)
 
 
 def test_a_batch_with_nothing_to_correct_has_no_gradient():
     logits = rows([5.0, 0.0, 0.0], [0.0, 5.0, 0.0]).requires_grad_()
-    reading = Reading(logits, logits.detach(), rows(O, A), [2])
-    total_loss(reading, rows(Purpose.PRESERVED, Purpose.POSITIVE), RepairSettings()).backward()
+    outputs = Outputs(logits, logits.detach(), rows(O, A), [2])
+    total_loss(outputs, rows(Purpose.PRESERVED, Purpose.POSITIVE), RepairSettings()).backward()
     assert logits.grad.abs().max() < 1e-5

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from piigate.collecting import collect_rarely
 from piigate.errors import InputError
+from piigate.garbage import collect_rarely
 from piigate.wording import STAND_IN
 
 # Only the module of the command that is run is imported.

@@ -88,7 +88,9 @@ def _conclude(name: str, repaired: "Repaired") -> int:
     attempt, (refusal, summary) = repaired.attempt, repaired.verdict
     print(f"Saved the attempt '{attempt.name}' in {repaired.folder}.")
     for fault, margin in list(zip(attempt.faults, attempt.margins, strict=True))[:_SHOWN]:
-        cause = ": the network is right there, so a rule around it is the cause" * (margin > 1)
+        cause = (
+            ": the network is right there, so a rule around it is the cause" if margin > 1 else ""
+        )
         print(f"    {fault}, margin {margin:.1f}{cause}")
     if attempt.faults[_SHOWN:]:
         print(f"    and {len(attempt.faults) - _SHOWN:,} more")

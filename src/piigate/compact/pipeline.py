@@ -11,7 +11,7 @@ from typing import NamedTuple
 from piigate.compact.captions import with_caption_rule
 from piigate.compact.completion import completed
 from piigate.compact.patterns import with_patterns
-from piigate.compact.tagger import Scored, Tagged, Tagger, batches, with_caption
+from piigate.compact.tagger import ScoredBatch, Tagged, Tagger, batches, with_caption
 from piigate.spans import Span
 from piigate.text.folding import fold
 from piigate.text.mentions import other_mentions
@@ -51,7 +51,7 @@ class Pipeline:
     def _in_threads(self, texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[Span]]:
         """Later groups are scored while one is decoded."""
         with ThreadPoolExecutor(self._tagger.threads) as threads:
-            waiting: deque[tuple[list[_Input], Iterator[Scored]]] = deque()
+            waiting: deque[tuple[list[_Input], Iterator[ScoredBatch]]] = deque()
             for group in self._groups(texts, captions):
                 work = batches([one.text for one in group], self._tagger.batch)
                 waiting.append((group, threads.map(self._tagger.score, work)))
@@ -72,7 +72,7 @@ class Pipeline:
                 group, size = [], 0
         yield group
 
-    def _finish(self, group: list[_Input], scored: Iterator[Scored]) -> Iterator[list[Span]]:
+    def _finish(self, group: list[_Input], scored: Iterator[ScoredBatch]) -> Iterator[list[Span]]:
         decoded = self._tagger.decode([one.text for one in group], scored)
         for tagged, (text, reading) in zip(decoded, group, strict=True):
             tagged.spans = with_patterns(tagged, self._labels)

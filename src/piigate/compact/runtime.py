@@ -39,7 +39,7 @@ def graph_values(model: Model) -> dict[str, NDArray[Any]]:
     return values
 
 
-class Runtime:
+class OnnxNetwork:
     """Runs on the calling thread, without the GIL; threads may share it."""
 
     def __init__(self, model: Model) -> None:

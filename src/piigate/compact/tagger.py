@@ -1,4 +1,11 @@
-"""Run the network over texts of any length, and decode its scores into spans."""
+"""Run the network over texts of any length, and decode its scores into spans.
+
+1. `batches` cuts the texts into windows, each with a margin of context on both sides.
+2. `Tagger.score` runs the network on a batch. Nearly every character is surely outside any span
+   (class O), so only the scores of the other, doubtful ones are kept.
+3. `Tagger.decode` finds the best BIOES path through each run of doubtful characters. A sure O ends
+   any span, so the runs are independent and are decoded all at once. A run may cross windows.
+"""
 
 import os
 import warnings
@@ -15,7 +22,7 @@ from numpy.typing import NDArray
 from piigate import bioes
 from piigate.compact.features import Features, Featurizer, Indices
 from piigate.compact.model import Model
-from piigate.compact.runtime import Runtime
+from piigate.compact.runtime import OnnxNetwork
 from piigate.spans import Span
 
 # A long text is scored in windows, with context on both sides. At 12 bytes a character after
@@ -43,7 +50,7 @@ class Window(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scored:
+class ScoredBatch:
     """The network's view of some windows, laid end to end without their margins."""
 
     word_starts: NDArray[np.bool_]
@@ -53,6 +60,8 @@ class Scored:
 
 @dataclass(slots=True)
 class Tagged:
+    """A text's spans and, for the rules that correct them, two flags for each character."""
+
     text: str = field(repr=False)
     spans: list[Span]
     word_starts: NDArray[np.bool_]
@@ -60,6 +69,7 @@ class Tagged:
 
 
 def batches(texts: Sequence[str], limit: int = _BATCH) -> Iterator[list[Window]]:
+    """The texts' windows in order, in lists that each decide about `limit` characters."""
     batch: list[Window] = []
     size = 0
     for text in texts:
@@ -75,7 +85,15 @@ def batches(texts: Sequence[str], limit: int = _BATCH) -> Iterator[list[Window]]
 
 
 class Tagger:
-    """`threads` score at once, each a `batch` of characters."""
+    """Decodes the scores of any network that classifies characters, not only the built-in one.
+
+    Args:
+        labels: In the order of the classes: O, then four classes for each label.
+        featurize: From texts to their characters' features.
+        classify: The network.
+        batch: How many characters to score in one call.
+        threads: How many calls may run at once.
+    """
 
     def __init__(
         self,
@@ -99,39 +117,46 @@ class Tagger:
                 "is installed and splits some words differently. Run the gates again.",
                 stacklevel=2,
             )
-        run = Runtime(model)
+        run = OnnxNetwork(model)
         return cls(model.labels, Featurizer(model.lexicon), lambda _, features: run(features))
 
-    def score(self, batch: Sequence[Window]) -> Scored:
+    def score(self, batch: Sequence[Window]) -> ScoredBatch:
         """Safe to call from several threads."""
         texts = [window.text for window in batch]
         features = self.featurize(texts)
         scores = self.classify(texts, features)
+        # Each window is three parts: margin, decided text, margin. Row 0 is the features' boundary.
         parts = [(w.start, w.end - w.start, len(w.text) - w.end) for w in batch]
         kept = 1 + np.flatnonzero(np.repeat([False, True, False] * len(batch), np.ravel(parts)))
         doubtful = scores[kept, 0] < _SURE
-        return Scored(features["position"][kept] % 2 == 1, doubtful, scores[kept[doubtful]])
+        word_starts = features["position"][kept] % 2 == 1  # the lowest bit marks a word's start
+        return ScoredBatch(word_starts, doubtful, scores[kept[doubtful]])
 
-    def decode(self, texts: Sequence[str], scored: Iterable[Scored]) -> list[Tagged]:
-        """Decode whole texts, so that a span may cross from one window to the next."""
+    def decode(self, texts: Sequence[str], scored: Iterable[ScoredBatch]) -> list[Tagged]:
+        """Decode whole texts, so that a span may cross from one window to the next.
+
+        Offsets here count through all the texts, laid end to end. Scores wait until there are
+        enough to be worth decoding, or the last batch has come.
+        """
         bounds = np.cumsum([0, *map(len, texts)])
         word_starts, doubtful = np.zeros((2, bounds[-1]), np.bool_)
-        tagged = [
+        tagged = [  # each holds views of those two arrays, which the loop below fills
             Tagged(text, [], word_starts[start:end], doubtful[start:end])
             for text, (start, end) in zip(texts, pairwise(bounds.tolist()), strict=True)
         ]
-        seen = decoded = 0
+        seen = decoded = 0  # the offsets up to which scores have come, and have been decoded
         waiting: list[bioes.Scores] = []
         for part in scored:
-            here = slice(seen, seen := seen + len(part.doubtful))
+            here = slice(seen, seen + len(part.doubtful))
+            seen = here.stop
             word_starts[here], doubtful[here] = part.word_starts, part.doubtful
             waiting.append(part.scores)
             if seen < bounds[-1] and sum(map(len, waiting)) < _MOST_WAITING:
                 continue
             scores = np.concatenate(waiting)
             positions = decoded + np.flatnonzero(doubtful[decoded:seen])
-            owners = np.searchsorted(bounds, positions, "right") - 1
-            runs = _runs(positions + owners)
+            owners = np.searchsorted(bounds, positions, "right") - 1  # each one's text
+            runs = _runs(positions + owners)  # the sum leaves a gap between texts, to end a run
             if seen < bounds[-1]:  # the last run may go on in the next window
                 runs, last = runs[:-1], runs[-1]
                 scores, waiting, decoded = scores[:last], [scores[last:]], positions[last]
@@ -142,6 +167,7 @@ class Tagger:
     def _spans(
         self, scores: bioes.Scores, runs: Indices, positions: Indices, owners: Indices
     ) -> Iterator[tuple[int, Span]]:
+        """Each span with its text's index. `positions` and `owners` place the rows of `scores`."""
         path = bioes.viterbi(scores, np.diff(runs, append=len(scores)))
         starts, ends, labels = bioes.spans_of(path)
         spans = map(
@@ -157,7 +183,8 @@ class Tagger:
 def _runs(positions: Indices) -> Indices:
     """Where each run of consecutive positions begins. One far longer than any span is cut."""
     rows = np.arange(len(positions))
-    firsts = np.maximum.accumulate(rows * (np.diff(positions, prepend=-2) != 1))
+    begins_run = np.diff(positions, prepend=-2) != 1
+    firsts = np.maximum.accumulate(np.where(begins_run, rows, 0))  # the first row of each row's run
     return np.flatnonzero((rows - firsts) % _LONGEST_RUN == 0)
 
 
@@ -166,8 +193,9 @@ def _confidences(
 ) -> NDArray[np.float64]:
     """The mean, over a span's characters, of the probability of its label."""
     lengths = ends - starts
+    # Gather every span's rows end to end, and from each row the four classes of the span's label.
     firsts = np.cumsum(lengths) - lengths
     rows = np.arange(lengths.sum()) + np.repeat(starts - firsts, lengths)
     classes = 1 + 4 * np.repeat(labels, lengths)[:, None] + np.arange(4)
-    odds = np.exp(scores[rows[:, None], classes], dtype=np.float64).sum(axis=1)
-    return np.asarray(np.add.reduceat(odds, firsts) / lengths).round(3)
+    probabilities = np.exp(scores[rows[:, None], classes], dtype=np.float64).sum(axis=1)
+    return np.asarray(np.add.reduceat(probabilities, firsts) / lengths).round(3)

@@ -48,7 +48,7 @@ _SPACED_OUT = re.compile(r"(?<!\S)([^\s!-~])[ 　]{1,3}(?=[名所齢考別話](?
 
 
 @dataclass(eq=False)
-class _Table:
+class _AlignedTable:
     style: _Style
     extents: list[tuple[int, int]]  # of the columns, on the screen
     headings: list[str]
@@ -58,7 +58,7 @@ class AlignedTables:
     """Finds the tables of one text, a paragraph at a time. A long one runs on into the next."""
 
     def __init__(self) -> None:
-        self._open: _Table | None = None
+        self._open: _AlignedTable | None = None
 
     def find(self, lines: Sequence[str]) -> dict[int, GridRow]:
         """The rows by the index of their line. Each cell's `place` is its offset in the line."""
@@ -99,7 +99,7 @@ def _run(lines: Sequence[str], start: int, style: _Style) -> Iterator[_Pieces]:
             return
 
 
-def _table_from(lines: Sequence[str], start: int) -> _Table | None:
+def _table_from(lines: Sequence[str], start: int) -> _AlignedTable | None:
     """The table whose first row is this line, if there is one."""
     if len(lines) - start < 2 or len(lines[start]) > _LONGEST_LINE:
         return None
@@ -118,7 +118,7 @@ def _table_from(lines: Sequence[str], start: int) -> _Table | None:
         rows = [pieces for pieces in _run(lines[start : start + 30], 0, style) if pieces]
         if len(rows) > 1 and _is_table([first, *rows[1:]], style, has_header=headings > 0):
             ruling = first if style.needs_header else max(rows, key=len)
-            return _Table(style, [_extent(piece) for piece in ruling], texts)
+            return _AlignedTable(style, [_extent(piece) for piece in ruling], texts)
     return None
 
 
@@ -135,7 +135,7 @@ def _is_table(rows: list[_Pieces], style: _Style, *, has_header: bool) -> bool:
     return is_regular and width >= 3 and len(rows) >= 3
 
 
-def _cells(pieces: _Pieces, table: _Table) -> dict[int, Cell]:
+def _cells(pieces: _Pieces, table: _AlignedTable) -> dict[int, Cell]:
     if not pieces:
         return {}
     line, count = pieces[0].string, len(table.extents)
@@ -169,7 +169,7 @@ def _parted(pieces: _Pieces, extents: list[tuple[int, int]]) -> _Pieces:
 
 
 def _cost_of_joining(
-    line: str, bounds: list[tuple[int, int]], at: int, table: _Table
+    line: str, bounds: list[tuple[int, int]], at: int, table: _AlignedTable
 ) -> tuple[bool, bool, int]:
     """Too many pieces are most likely the halves of a name: close together, and without digits."""
     (start, before), (after, end) = bounds[at : at + 2]

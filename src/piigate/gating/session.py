@@ -16,9 +16,9 @@ import pytest
 from syrupy.assertion import SnapshotAssertion
 
 from piigate import progress
-from piigate.collecting import collect_rarely
 from piigate.errors import InputError
 from piigate.files import write_text
+from piigate.garbage import collect_rarely
 from piigate.gating.case import Case, Scored
 from piigate.gating.figures import CountedSpan, Figure
 from piigate.gating.listing import some

@@ -6,6 +6,9 @@ a sheet; their items are added to the row under their keys, as in JSON.
 
 Each value is taken apart into cells, and a function that builds it again from them once they are
 masked. Only values with an edit are rebuilt, so all the others keep their type.
+
+The steps: `_rows` takes the values apart, the finder decides the grid's columns, `_named` gives
+the cells the frame's column names, and `_changed_columns` masks them and builds the columns again.
 """
 
 import re

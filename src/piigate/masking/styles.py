@@ -11,7 +11,7 @@ from typing import ClassVar, Literal
 
 from piigate.documents.rows import Cell, Row
 from piigate.masking import generalizing, keyed
-from piigate.masking.timeline import Reading, Timeline
+from piigate.masking.timeline import SureDate, Timeline
 from piigate.spans import Span
 from piigate.text.escapes import unescaped
 from piigate.text.folding import fold
@@ -105,10 +105,10 @@ class _DateStyle(Style):
     reads_dates = True
     _timeline: Timeline | None = None  # of the row at hand
 
-    def _reading(self, value: Value) -> Reading | None:
+    def _sure_date(self, value: Value) -> SureDate | None:
         if not self._timeline or self._timeline.row is not value.row:
             self._timeline = Timeline(value.row)
-        return self._timeline.reading(value.cell, value.span)
+        return self._timeline.sure_date(value.cell, value.span)
 
 
 class Generalize(_DateStyle):
@@ -118,8 +118,8 @@ class Generalize(_DateStyle):
 
     def replace(self, value: Value) -> str | None:
         if value.label == "DATE":
-            reading = self._reading(value)
-            return reading.month() if reading else None
+            date = self._sure_date(value)
+            return date.month() if date else None
         if value.label == "AGE":
             return generalizing.decade(value.cell, value.span)
         return generalizing.municipality(fold(value.text).text.strip())
@@ -132,9 +132,9 @@ class Shift(_DateStyle):
     needs_key = True
 
     def replace(self, value: Value) -> str | None:
-        if value.person is None or not (reading := self._reading(value)):
+        if value.person is None or not (date := self._sure_date(value)):
             return None
-        return reading.shifted(keyed.date_offset(self.key, value.person))
+        return date.shifted(keyed.date_offset(self.key, value.person))
 
 
 STYLES: dict[str, type[Style]] = {

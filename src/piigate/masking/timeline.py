@@ -46,7 +46,7 @@ _PACKED_OTHERWISE = re.compile(  # 42903 may be 平成29年3月, and 40812 令�
 _UNIX_TIME = re.compile(r"(1[0-9]{9})([0-9]{3}|\.[0-9]+)?")
 
 
-class Reading(Protocol):
+class SureDate(Protocol):
     """A value that is surely a date. Each method gives None where the result would be a guess."""
 
     def shifted(self, days: int) -> str | None: ...
@@ -120,14 +120,14 @@ class Timeline:
 
     def __init__(self, row: Row) -> None:
         self.row = row
-        self._readings: dict[Cell, dict[int, Reading]] = {}
+        self._dates: dict[Cell, dict[int, SureDate]] = {}
 
-    def reading(self, cell: Cell, span: Span) -> Reading | None:
-        if cell not in self._readings:
-            self._readings[cell] = dict(self._read(cell))
-        return self._readings[cell].get(span.start)
+    def sure_date(self, cell: Cell, span: Span) -> SureDate | None:
+        if cell not in self._dates:
+            self._dates[cell] = dict(self._read(cell))
+        return self._dates[cell].get(span.start)
 
-    def _read(self, cell: Cell) -> Iterator[tuple[int, Reading]]:
+    def _read(self, cell: Cell) -> Iterator[tuple[int, SureDate]]:
         before: _Written | None = None  # the last date that has a month
         anchor: date | None = None  # the last that has a year, and is no birthday
         done = 0

@@ -33,7 +33,7 @@ class Layer(nn.Module):
         return output
 
 
-class Encoder(nn.Module):
+class Backbone(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
         self.config = config
@@ -64,7 +64,7 @@ class Network(nn.Module):
         super().__init__()
         self.config = config
         self.labels = tuple(labels)
-        self.model = Encoder(config)
+        self.model = Backbone(config)
         self.score = Linear(config.hidden_size, len(class_names(labels)))
 
     @property

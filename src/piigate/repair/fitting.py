@@ -9,15 +9,15 @@ from torch import Tensor
 from piigate.repair import losses
 from piigate.repair.batches import Batches, Purpose, drawn, taken
 from piigate.training.examples import Example
-from piigate.training.students import Reading, Student
+from piigate.training.students import Outputs, Student
 from piigate.training.students.settings import RepairSettings
 
 _WEAK = 2.0  # a position that is right by a smaller margin is only just right
 
 
-def total_loss(reading: Reading, purposes: Tensor, settings: RepairSettings) -> Tensor:
+def total_loss(outputs: Outputs, purposes: Tensor, settings: RepairSettings) -> Tensor:
     """`purposes` gives each row's purpose."""
-    logits, base, allowed = reading.logits, reading.base, reading.allowed
+    logits, base, allowed = outputs.logits, outputs.base, outputs.allowed
     is_entity = ~allowed[:, 0]
     base_margins = losses.margins(base, allowed)
     # The student's margin counts too: a false positive may move next door.
@@ -43,8 +43,8 @@ def total_loss(reading: Reading, purposes: Tensor, settings: RepairSettings) -> 
         )
         + settings.preservation * kept(preserved)
     )
-    if reading.activity is not None:
-        loss = loss + settings.sparsity * losses.mean(reading.activity[~in_window])
+    if outputs.activity is not None:
+        loss = loss + settings.sparsity * losses.mean(outputs.activity[~in_window])
     return loss
 
 
@@ -55,17 +55,17 @@ def protected_losses(
     known: set[int] = set()
     while True:
         purposes, examples = zip(*batches.batch(settings.batch_characters, rng), strict=True)
-        reading = student.read(examples)
-        lengths = torch.tensor(reading.lengths)
-        margins = losses.margins(reading.base, reading.allowed)
-        is_weak = ~reading.allowed[:, 0] & (margins > 0) & (margins < _WEAK)
+        outputs = student.read(examples)
+        lengths = torch.tensor(outputs.lengths)
+        margins = losses.margins(outputs.base, outputs.allowed)
+        is_weak = ~outputs.allowed[:, 0] & (margins > 0) & (margins < _WEAK)
         for purpose, example, rows in zip(
-            purposes, examples, torch.split(is_weak, reading.lengths), strict=True
+            purposes, examples, torch.split(is_weak, outputs.lengths), strict=True
         ):
             if purpose != Purpose.FAULT and id(example) not in known and rows.any():
                 known.add(id(example))
                 batches.weak.append(example)
-        yield total_loss(reading, torch.tensor(purposes).repeat_interleave(lengths), settings)
+        yield total_loss(outputs, torch.tensor(purposes).repeat_interleave(lengths), settings)
 
 
 def control_losses(
@@ -73,8 +73,8 @@ def control_losses(
 ) -> Iterator[Tensor]:
     """Cross-entropy on every position of the targets, and nothing else."""
     while True:
-        reading = student.read(list(taken(drawn(documents, rng), settings.batch_characters)))
-        yield losses.focused_loss(reading.logits, reading.allowed)
+        outputs = student.read(list(taken(drawn(documents, rng), settings.batch_characters)))
+        yield losses.focused_loss(outputs.logits, outputs.allowed)
 
 
 def descend(

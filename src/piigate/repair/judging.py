@@ -89,7 +89,8 @@ def drift(examples: Sequence[Example], base: Detect, attempt: Detect) -> Drift:
         entities = {
             (end - len(piece.text), end, label)
             for piece, end in zip(example, ends, strict=True)
-            for label in piece.labels * piece.is_entity
+            if piece.is_entity
+            for label in piece.labels
         }
         old, new = ({span[:3] for span in spans} for spans in (before, after))
         if (old - new) & entities or new - old - entities:

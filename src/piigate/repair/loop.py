@@ -222,5 +222,5 @@ class Loop:
             (text[end : end + student.reach], anything),
         ]
         example = [Piece(seen, labels) for part, labels in parts if (seen := student.view(part))]
-        reading = student.read([example])
-        return min(losses.margins(reading.logits, reading.allowed).tolist(), default=0.0)
+        outputs = student.read([example])
+        return min(losses.margins(outputs.logits, outputs.allowed).tolist(), default=0.0)

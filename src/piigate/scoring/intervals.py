@@ -80,7 +80,8 @@ class Intervals:
         """Start, end, label, and how many equal intervals come before."""
         rows, position = np.c_[self.start, self.end, self.label], np.arange(len(self))
         is_new = np.diff(rows, axis=0, prepend=-1).any(axis=1)
-        numbered: Ints = np.c_[rows, position - np.maximum.accumulate(position * is_new)]
+        first_equal = np.maximum.accumulate(np.where(is_new, position, 0))
+        numbered: Ints = np.c_[rows, position - first_equal]
         return numbered
 
     def covered_by(self, other: "Intervals") -> Ints:

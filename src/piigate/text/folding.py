@@ -17,7 +17,7 @@ _RESIZING = re.compile(
 _MAY_RESIZE = re.compile(f"[{_MARKS}{_INVISIBLE}{_LIGATURES}\r]")
 
 
-class _Table(dict[int, str]):
+class _FoldedCharacters(dict[int, str]):
     """The one-to-one part of folding, filled as characters are met."""
 
     def __missing__(self, code: int) -> str:
@@ -37,7 +37,7 @@ class _Table(dict[int, str]):
         return char
 
 
-_TABLE = _Table()
+_FOLDED = _FoldedCharacters()
 
 
 @dataclass(slots=True)
@@ -64,12 +64,12 @@ class Folded:
 
 def fold(text: str) -> Folded:
     if not _MAY_RESIZE.search(text):
-        return Folded(text.translate(_TABLE), [], [])
+        return Folded(text.translate(_FOLDED), [], [])
     chars: list[str] = []
     changes, shifts = [], []
     done = 0
     for match in _RESIZING.finditer(text):
-        chars += text[done : match.start()].translate(_TABLE)
+        chars += text[done : match.start()].translate(_FOLDED)
         done = match.end()
         plain = unicodedata.normalize("NFKC", match[0])
         if match["mark"] and chars:
@@ -81,4 +81,4 @@ def fold(text: str) -> Folded:
                 chars.append(char)
         changes.append(len(chars))
         shifts.append(done - len(chars))
-    return Folded("".join(chars) + text[done:].translate(_TABLE), changes, shifts)
+    return Folded("".join(chars) + text[done:].translate(_FOLDED), changes, shifts)

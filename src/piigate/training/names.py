@@ -53,9 +53,8 @@ class Names:
             return self._foreign(parts == "full", rng)
         if script in ("latin", "handle"):
             return self._latin(parts, script == "handle", rng)
-        words = [self._surname(rng)] * (parts != "given") + [self._given_name(rng)] * (
-            parts != "family"
-        )
+        surname, given_name = self._surname(rng), self._given_name(rng)
+        words = {"family": [surname], "given": [given_name]}.get(parts, [surname, given_name])
         gap = " " if rng.random() < (0.7 if " " in name else 0.2) else ""
         if script == "kanji":
             return gap.join(self._spelled(word, rng) for word in words)

@@ -7,14 +7,14 @@ from piigate.documents.packaging.dropped import dropped_rows
 from piigate.documents.packaging.output import Output
 from piigate.documents.packaging.package import Application, opened
 from piigate.documents.rows import Row
-from piigate.documents.word.document import Document
+from piigate.documents.word.document import WordDocument
 
 _WORD = Application("Word", ".docx", ".doc")
 
 
 def rewrite(job: Job) -> Iterator[Row]:
     with opened(job.path, _WORD) as package:
-        document = Document(package)
+        document = WordDocument(package)
         yield from job.process([document.row(person=job.path.stem)])
         if job.is_check:
             yield from job.process(dropped_rows(package, document.dropped_texts()))

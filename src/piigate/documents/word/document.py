@@ -43,7 +43,7 @@ class _Part(NamedTuple):
     root: Element
 
 
-class Document:
+class WordDocument:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._dropped = Dropped()

@@ -16,7 +16,7 @@ from piigate.training.students.settings import RepairSettings
 RANK = 4  # of a repair's low-rank change
 
 
-class Reading(NamedTuple):
+class Outputs(NamedTuple):
     """One row for each position (a character or a token) of some examples, laid end to end."""
 
     logits: Tensor  # class 0 is O
@@ -35,7 +35,7 @@ class Student(Protocol):
     def view(self, text: str) -> str:
         """A text as the network is shown it."""
 
-    def read(self, examples: Sequence[Example]) -> Reading: ...
+    def read(self, examples: Sequence[Example]) -> Outputs: ...
 
     def parameters(self) -> list[Tensor]: ...
 

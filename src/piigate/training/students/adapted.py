@@ -13,7 +13,7 @@ from piigate.text.folding import fold
 from piigate.training.adapted import Tuning
 from piigate.training.examples import Example, allowed_classes, class_bias, text_of
 from piigate.training.precision import fast_products
-from piigate.training.students import RANK, Reading, low_rank_parameters, without_change
+from piigate.training.students import RANK, Outputs, low_rank_parameters, without_change
 from piigate.training.students.settings import RepairSettings
 
 
@@ -33,7 +33,7 @@ class AdaptedStudent:
     def view(self, text: str) -> str:
         return fold(text).text
 
-    def read(self, examples: Sequence[Example]) -> Reading:
+    def read(self, examples: Sequence[Example]) -> Outputs:
         texts = [text_of(example) for example in examples]
         features = self._network.adapter.featurize(texts)
         with without_change(self._learning), fast_products(self._device):
@@ -41,7 +41,7 @@ class AdaptedStudent:
         with fast_products(self._device):
             logits = self._network(texts, features)[1:].cpu()
         allowed = torch.from_numpy(allowed_classes(examples, self.labels))
-        return Reading(logits, base, allowed, list(map(len, texts)))
+        return Outputs(logits, base, allowed, list(map(len, texts)))
 
     def parameters(self) -> list[Tensor]:
         return list(self._learning.values())

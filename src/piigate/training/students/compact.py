@@ -22,7 +22,7 @@ from piigate.text.folding import fold
 from piigate.training.examples import Example, allowed_classes, class_bias, text_of
 from piigate.training.graph import with_graph
 from piigate.training.network import Dropout, Network
-from piigate.training.students import Reading
+from piigate.training.students import Outputs
 from piigate.training.students.settings import RepairSettings
 
 _CLEARANCE = 1.0  # how far below zero a unit should stay on other text
@@ -73,12 +73,12 @@ class CompactStudent:
     def view(self, text: str) -> str:
         return fold(text).text
 
-    def read(self, examples: Sequence[Example]) -> Reading:
+    def read(self, examples: Sequence[Example]) -> Outputs:
         texts = [text_of(example) for example in examples]
         features = self._featurize(texts)
         logits = self._network(features)[1:]
         activity = torch.stack([patch.activity for patch in self._patches]).sum(0)
-        return Reading(
+        return Outputs(
             logits,
             self._base(features)[1:],
             torch.from_numpy(allowed_classes(examples, self.labels)),

@@ -17,7 +17,7 @@ from piigate.files import write_text
 from piigate.huggingface.tags import Tag
 from piigate.models import Detect
 from piigate.training.examples import OUTSIDE, Example, text_of
-from piigate.training.students import RANK, Reading
+from piigate.training.students import RANK, Outputs
 from piigate.training.students.settings import RepairSettings
 from piigate.training.tokens import allowed_for_tokens
 
@@ -28,6 +28,7 @@ def class_table(tags: Sequence[Tag | None], labels: Sequence[str]) -> Tensor:
     """For each BIOES class, those of the head's classes that come nearest to saying it."""
     rows = [[tag is None for tag in tags]]
     for label, (opens, closes) in product(labels, _EDGES):
+        # The right opening scores two points, and the right closing one.
         fits = [
             2 * (tag.opens == opens) + (tag.closes == closes) if tag and tag.label == label else -1
             for tag in tags
@@ -82,7 +83,7 @@ class HuggingFaceStudent:
     def view(self, text: str) -> str:
         return text
 
-    def read(self, examples: Sequence[Example]) -> Reading:
+    def read(self, examples: Sequence[Example]) -> Outputs:
         network = self._tagger.model
         windows, allowed = [], []
         for example in examples:
@@ -103,7 +104,7 @@ class HuggingFaceStudent:
 
         classes = torch.from_numpy(np.concatenate(allowed)).float() @ self._table > 0
         classes |= ~classes.any(1, keepdim=True)  # a token that covers no character
-        return Reading(logits(self._weights()), logits({}), classes, list(map(len, allowed)))
+        return Outputs(logits(self._weights()), logits({}), classes, list(map(len, allowed)))
 
     def parameters(self) -> list[Tensor]:
         return [parameter for pair in self._changes.values() for parameter in pair]

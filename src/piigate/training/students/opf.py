@@ -11,7 +11,7 @@ from piigate import opf
 from piigate.models import Detect
 from piigate.opf.tuning import Tuning
 from piigate.training.examples import Example, class_bias, text_of
-from piigate.training.students import RANK, Reading, low_rank_parameters, without_change
+from piigate.training.students import RANK, Outputs, low_rank_parameters, without_change
 from piigate.training.students.settings import RepairSettings
 from piigate.training.tokens import allowed_for_tokens
 
@@ -29,7 +29,7 @@ class OpfStudent:
     def view(self, text: str) -> str:
         return text
 
-    def read(self, examples: Sequence[Example]) -> Reading:
+    def read(self, examples: Sequence[Example]) -> Outputs:
         network = self._tuning.network
         tokens = [self._tuning.tagger.tokenizer(text_of(example)) for example in examples]
         ids = torch.from_numpy(np.concatenate([t.ids for t in tokens])).to(network.device)
@@ -41,7 +41,7 @@ class OpfStudent:
         with without_change(self._learning):
             base = network(ids, lengths).cpu()
         logits = network(ids, lengths).cpu()
-        return Reading(logits, base, torch.from_numpy(np.concatenate(allowed)), lengths)
+        return Outputs(logits, base, torch.from_numpy(np.concatenate(allowed)), lengths)
 
     def parameters(self) -> list[Tensor]:
         return list(self._tuning.parameters().values())
