@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from ast import literal_eval
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+import piigate
 from piigate.training.recipe import read_recipe
 
 ROOT = Path(__file__).parents[1]
@@ -78,6 +80,14 @@ def test_python_examples(name, tmp_path, monkeypatch):
     names = {"frame": frame, "key": "a key of enough length"}
     for example in examples:
         exec(example, names)
+
+
+def test_the_page_on_rough_text_shows_real_output():
+    [example] = blocks(ROOT / "docs/reading.md", "python")
+    calls = re.findall(r"^piigate.mask\((.*)\)  # (.*)", example, re.M)
+    assert calls
+    for text, shown in calls:
+        assert piigate.mask(literal_eval(text)) == literal_eval(shown)
 
 
 def test_recipe_examples(tmp_path):
