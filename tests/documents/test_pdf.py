@@ -15,6 +15,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 from piigate.cli import main
 from piigate.documents import Source
+from piigate.documents.pdf.geometry import Box, Glyph
+from piigate.documents.pdf.layout import blocks_of
+from piigate.documents.pdf.rules import Rules
 
 LEVEL = "HeiseiMin-W3"
 NAME, LATIN = "柏木美咲", "Kashiwagi"
@@ -224,3 +227,85 @@ def test_unusable_files_are_refused_with_their_cause(made, tmp_path, capsys, mon
     monkeypatch.setattr("piigate.documents.pdf.reading.MOST_PAGES", 2)
     masked(made(draw), status=2)
     assert "2 pages" in capsys.readouterr().err
+
+
+def test_a_paragraph_runs_on_into_the_next_column(made):
+    left = ["先日の件につきましては同居して", "いる御家族のうち長女にあたる柏"]
+    right = ["木美咲さんに連絡し了承を得てお", "りますのでご安心くださいませ。"]
+
+    def draw(canvas):
+        for x, lines in (10, left), (201, right):
+            for at, line in enumerate(lines):
+                canvas.drawString(x, 370 - 18 * at, line)
+
+    path = made(draw)
+    assert cells(path) == [["".join(left + right)]]
+    assert not {*NAME} & {*text_of(masked(path))}
+
+
+def test_a_sentence_runs_on_into_the_next_page(made):
+    def draw(canvas):
+        canvas.drawString(20, 40, "先日の件につきましては同居している長女の柏")
+        canvas.showPage()
+        canvas.setFont(LEVEL, 12)
+        canvas.drawString(20, 370, "木美咲さんに連絡しました。以上です。")
+
+    text = text_of(masked(made(draw)))
+    assert not {*NAME} & {*text}
+    assert "さんに連絡しました。以上です。" in text
+
+
+def test_a_table_keeps_its_headings_on_the_next_page(made):
+    def draw(canvas):
+        for page in [["患者番号", "名字", "血圧"], ["1021", "森", "132"]], [["1088", "南", "118"]]:
+            canvas.setFont(LEVEL, 12)
+            for row, texts in enumerate(page):
+                for column, text in enumerate(texts):
+                    canvas.drawString(20 + 100 * column, 370 - 32 * row, text)
+            canvas.showPage()
+
+    text = text_of(masked(made(draw)))
+    assert "118" in text and "1088" not in text and "南" not in text
+
+
+def test_rules_keep_close_cells_apart_and_spread_letters_are_a_word(made):
+    def draw(canvas):
+        canvas.grid([18, 72, 200], [382, 366, 350])
+        for x, y, text in (
+            (20, 370, "患者番号"),
+            (74, 370, "1021"),
+            (20, 354, "氏"),
+            (58, 354, "名"),
+        ):
+            canvas.drawString(x, y, text)
+        for at, character in enumerate(NAME):
+            canvas.drawString(74 + 34 * at, 354, character)
+
+    path = made(draw)
+    assert cells(path) == [["患者番号", "1021"], ["氏 名", " ".join(NAME)], []]
+    assert not {*NAME} & {*text_of(masked(path))}
+
+
+def test_a_number_in_boxes_is_hidden(made):
+    def draw(canvas):
+        canvas.drawString(20, 370, "個人番号")
+        for at, digit in enumerate("482193750614"):
+            canvas.drawString(20 + 28 * at, 340, digit)
+
+    assert not re.search(r"\d", text_of(masked(made(draw))))
+
+
+def test_upright_digits_stay_in_their_vertical_line(made):
+    parts = [*"転居は", "12", "月", "25", *"日です"]
+
+    def draw(canvas):
+        for at, part in enumerate(parts):
+            canvas.drawString(300, 370 - 12 * at, part)
+
+    assert cells(made(draw)) == [["".join(parts)]]
+
+
+def test_a_flat_kanji_with_only_the_bounds_of_its_ink_stays_in_its_line():
+    glyphs = [Glyph("健", Box(0, 0, 11, 11)), Glyph("一", Box(28, 4, 38, 5.3))]
+    [block] = blocks_of(glyphs, Rules())
+    assert block.lines[0].glyphs == glyphs

@@ -5,9 +5,10 @@ XML, an element that holds only text is a value, in the column that its path nam
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 
+from piigate.documents.boxes import BoxedNumbers
 from piigate.documents.collecting import ROW_SIZE, Collector
 from piigate.documents.grids import column_at
 from piigate.documents.keyed import NAMING_KEYS, may_hold_data
@@ -45,6 +46,7 @@ class TreeWalk:
         self._base = 0  # where the text under the next ruby starts
         self._reading_of: int | None = None  # the same, while that ruby is being read
         self._table_rows: dict[Element, tuple[object, dict[Element, int], bool]] = {}
+        self._boxes: defaultdict[object, BoxedNumbers] = defaultdict(BoxedNumbers)  # by table
 
     def read(self, root: Element) -> None:
         if self._is_html:
@@ -150,6 +152,11 @@ class TreeWalk:
     def _add_named(self, element: Element) -> None:
         """In XML, an element within a sentence may say what its words are."""
         self._add_flow(element)
+        if announced_label(element.name) not in (
+            None,
+            "PERSON",
+        ):  # a whole value, such as a postcode
+            self._flow.add_gap("\n")
         (first, *others) = element.children
         is_caption = element.name.lower().endswith("name") or announced_label(element.name)
         if is_caption and isinstance(first, Leaf) and not others:
@@ -232,6 +239,7 @@ class TreeWalk:
             self._beside = passage.text if is_heading(passage.text) else ""
         self._beside = ""
         if cells:
+            self._boxes[table].mark(cells)
             collector.row.grid_rows = [*collector.row.grid_rows, GridRow(table, cells, False)]
         if is_record or collector.row_size > ROW_SIZE:
             was_in_record, collector.in_record = collector.in_record, True

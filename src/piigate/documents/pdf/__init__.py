@@ -32,6 +32,7 @@ def rewrite(job: Job) -> Iterator[Row]:
 def _rows(pdf: Pdf, job: Job) -> Iterator[Row]:
     """A page's last row carries the page, which can be written once that row is processed."""
     has_text = False
+    before = None
     for page in pdf.pages():
         if page.is_unreadable and job.output is None:
             raise InputError(
@@ -39,7 +40,12 @@ def _rows(pdf: Pdf, job: Job) -> Iterator[Row]:
                 "checked"
             )
         has_text = has_text or bool(page.glyphs)
-        yield from PageText(page).rows(person=job.path.stem)
+        text = PageText(page, before)
+        if before:
+            yield from before.rows(person=job.path.stem)
+        before = text
+    if before:
+        yield from before.rows(person=job.path.stem)
     if not has_text:
         raise InputError(
             "it has no text that can be read. If it is a scan, run OCR on it and mask the result."

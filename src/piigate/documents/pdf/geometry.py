@@ -51,6 +51,7 @@ class Page:
     glyphs: list[Glyph]  # in the order in which they are drawn
     unreadable: list[Box] = field(default_factory=list)  # glyphs that stand for no known character
     is_scan: bool = False  # pictures, with no text or only OCR's hidden text
+    rules: list[Box] = field(default_factory=list)  # lines that may divide a table's cells
 
     @property
     def is_unreadable(self) -> bool:

@@ -13,6 +13,7 @@ from pypdfium2 import raw
 
 from piigate.documents.pdf.drawings import is_drawing, unreadable_items
 from piigate.documents.pdf.geometry import Box, Glyph, Page
+from piigate.documents.pdf.rules import lines_of
 from piigate.errors import InputError
 
 PRODUCER = "piigate"
@@ -98,7 +99,8 @@ class Pdf:
                 raise InputError(f"page {number} has more than {_MOST_GLYPHS:,} characters")
             glyphs, unreadable = _glyphs(text, to_box, Box(0, 0, width, height))
         is_scan = not self._is_our_picture(page) and _is_scan(page)
-        return Page(number, width, height, glyphs, unreadable, is_scan)
+        rules = list(lines_of(page, to_box))
+        return Page(number, width, height, glyphs, unreadable, is_scan, rules)
 
 
 def _placing(page: pdfium.PdfPage) -> _ToBox:

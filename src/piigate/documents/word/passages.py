@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from piigate.documents.boxes import mark_boxed_numbers
 from piigate.documents.grids import as_grid
 from piigate.documents.packaging.markup import Element
 from piigate.documents.packaging.runs import masked_runs
@@ -128,7 +129,9 @@ class Passages:
         for number, row in enumerate(rows, 1):
             cells = (self._table_cell(element, column, nested) for column, element in row)
             grid.append(Row([cell for cell in cells if cell], number))
-        self.grid_rows += [grid_row for row in as_grid(grid) for grid_row in row.grid_rows]
+        grid_rows = [grid_row for row in as_grid(grid) for grid_row in row.grid_rows]
+        mark_boxed_numbers(grid_rows)
+        self.grid_rows += grid_rows
         for inner in nested:
             self._table(inner)
 
