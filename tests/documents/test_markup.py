@@ -174,3 +174,29 @@ def test_the_deepest_nesting_is_read(desk, name, tag):
     result = desk.run(name, f"<{tag}>あ " * 199 + f"{NAME}様" + f"</{tag}>" * 199)
     assert result.status == 0 and result.out.count(b"<") == 2 * 199
     assert_hidden(result.out.decode())
+
+
+def test_a_name_alone_in_a_script_is_hidden_and_code_stays(desk):
+    code = 'on("click", "hide", "change", "menu", "auto", "hidden", "main", "none", "resize")'
+    page = f"<script>user('kobayashi'); var userName = 'watanabe'; {code}</script>"
+    text = desk.masked("a.html", page)
+    assert "kobayashi" not in text and "watanabe" not in text and code in text
+
+
+def test_a_telephone_link_and_a_named_value_are_hidden_in_xml(desk):
+    record = (
+        '<a><telecom value="tel:0474228810"/><項目><名称>患者番号</名称><値>778812</値></項目></a>'
+    )
+    text = desk.masked("a.xml", record)
+    assert "tel:[PHONE]" in text and "<値>[ID]</値>" in text
+
+
+def test_a_number_in_boxes_is_hidden_and_scores_stay(desk):
+    def row(cells):
+        return "<tr>" + "".join(f"<td>{cell}" for cell in cells)
+
+    assert "<td>4" not in desk.masked(
+        "a.html", f"<p>個人番号</p><table>{row('482193750614')}</table>"
+    )
+    scores = f"<table>{row(f'問{n}' for n in range(1, 9))}{row('35421443')}</table>"
+    assert desk.run("a.html", scores).out.decode() == scores

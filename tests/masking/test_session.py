@@ -204,3 +204,11 @@ def test_bad_input(session):
             call(None)
     with pytest.raises(InputError, match="goes with `vault`"):
         Session(key=KEY)
+
+
+def test_a_translated_label_is_restored_or_reported():
+    session = Session()
+    assert session.mask("山田太郎さん") == "[PERSON_1]さん"
+    assert "".join(session.restore_stream("【人物_1】様と[氏名＿１]様")) == "山田太郎様と山田太郎様"
+    assert session.unknown_tags("[電話番号_3]と[図_1]と[住所1]") == ["[PHONE_3]"]
+    assert session.restore(session.mask("[人物_1]の欄")) == "[人物_1]の欄"

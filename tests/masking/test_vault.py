@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 from types import SimpleNamespace
 
+import docx
 import openpyxl
 import pytest
 
@@ -33,11 +34,10 @@ def restore(capsysbinary):
     [
         ("a.txt", "山田太郎\r\n\r\n山田 太郎と[PERSON_1]と[PERSON_2]、森健\r\n".encode()),
         ("a.csv", '氏名,記録\n山田太郎,"森健, 090-1234-5678"\n'.encode("cp932")),
-        pytest.param(
-            "a.json",
-            '{"memo": "山田太郎\\n\\"森健\\""}'.encode(),
-            marks=pytest.mark.xfail(strict=True, reason="JSON that is all ASCII gains escapes"),
-        ),
+        ("a.json", '{"memo": "山田太郎\\n\\"森健\\""}'.encode()),
+        ("n.json", '{"name": "山田太郎", "user_id": 48213377, "会員番号": "48213377"}'.encode()),
+        ("n.jsonl", json.dumps({"body": json.dumps({"user_id": 48213377})}).encode()),
+        ("a.xml", "<addr><postalCode>273-0005</postalCode>千葉県船橋市本町2-7-17</addr>".encode()),
         ("b.json", '{"記録": "山田太郎\\n\\"森健\\""}'.encode()),
         ("c.json", json.dumps({"記録": "山田太郎"}).encode()),
         ("a.html", "<p title='森健'>山田太郎 &amp; 森健</p>".encode()),
@@ -49,6 +49,25 @@ def test_a_file_comes_back(masked, restore, name, content):
     Path(name).write_bytes(hidden)
     result = restore(name)
     assert (result.status, result.out) == (0, content)
+
+
+def test_a_mail_gets_its_date_back(masked, restore):
+    date = b"Date: Fri, 12 Apr 2024 10:22:00 +0900"
+    hidden = masked("a.eml", b"From: mori@example.jp\n" + date + b"\n\nOK\n", *VAULT)
+    assert b"2024" not in hidden
+    Path("a.eml").write_bytes(hidden)
+    assert date in restore("a.eml").out
+
+
+def test_a_word_file_comes_back(command, restore):
+    text = "担当の山田太郎さん（090-1234-5678）"
+    document = docx.Document()
+    document.add_paragraph(text)
+    document.save("a.docx")
+    assert command("a.docx", "-o", "masked.docx", *VAULT).status == 0
+    assert "山田" not in docx.Document("masked.docx").paragraphs[0].text
+    assert restore("masked.docx", "-o", "back.docx").status == 0
+    assert docx.Document("back.docx").paragraphs[0].text == text
 
 
 def test_a_folder_and_its_workbook_come_back(command, restore):

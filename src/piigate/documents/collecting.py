@@ -3,6 +3,7 @@
 Formats with a syntax of their own are read this way. What is not hidden stays as it was written.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
@@ -12,12 +13,14 @@ from piigate.documents.passages import Passage
 from piigate.documents.rows import NO_COLUMN, Cell, Column, Row
 from piigate.documents.stream import Stream
 from piigate.errors import InputError
+from piigate.spans import Span
 from piigate.text.captions import announced_label
 from piigate.text.edits import Edit
 
 DEEPEST = 200  # levels of nesting
 ROW_SIZE = 20_000  # characters, after which a row ends where it can
 _MOST_NAMES = 20
+_TELEPHONE_LINK = re.compile(r"(?i:tel|fax|sms):([0-9+(][0-9()-]{7,})")
 
 
 class Collector:
@@ -59,6 +62,8 @@ class Collector:
         if not text or text.isspace():
             return None
         cell = Cell(text, caption, column, passage, side_caption, is_heading)
+        if number := _TELEPHONE_LINK.fullmatch(text):
+            cell.known = [Span(*number.span(1), "PHONE")]
         if self.row.person:
             cell.line = self._line_at(passage.start)
         if not self.row.cells:

@@ -7,8 +7,8 @@ from piigate.documents.rows import Column
 
 # In {"label": "氏名", "value": "森"} and <field name="氏名">森</field>, one value captions another.
 NAMING_KEYS = frozenset(
-    ("name", "key", "label", "title", "question", "field", "property", "itemprop", "項目", "項目名")
-)
+    ("name", "key", "label", "title", "question", "field", "property", "itemprop")
+) | {"項目", "項目名", "名称", "ラベル", "キー", "質問", "設問"}
 VALUE_KEYS = frozenset(("value", "answer", "content", "値", "回答"))
 
 _DATA = re.compile(r"[^\x00-\x7f]|@\w|%[89A-Fa-f]\w%|(?<![.\d])\d{7}|\d{2}-\d{2,4}-\d{4}")

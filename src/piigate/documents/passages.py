@@ -81,6 +81,11 @@ class Passage:
             return self
         return Passage(text, self).add(start, end)
 
+    def widened(self, margin: int) -> "Passage":
+        """Its one piece as it was written, with that many more characters on each side."""
+        [piece] = self._pieces
+        return Passage(self.source, self._outer).add(piece.start - margin, piece.end + margin)
+
     def pieces(self) -> list[str]:
         return [piece.text for piece in self._pieces]
 

@@ -26,8 +26,8 @@ IN_ASCII_STRING = Escaping(_ESCAPE, _decoded, lambda text: encode_basestring_asc
 
 
 def escaping_of(source: str) -> Escaping:
-    """A text that is all ASCII stays so."""
-    return IN_ASCII_STRING if source.isascii() else IN_STRING
+    """A text that escapes all but ASCII goes on doing so."""
+    return IN_ASCII_STRING if source.isascii() and "\\u" in source else IN_STRING
 
 
 def is_json(text: str) -> bool:

@@ -10,7 +10,14 @@ from dataclasses import dataclass, field
 
 from piigate.documents.collecting import ROW_SIZE, Collector
 from piigate.documents.grids import column_at, letters
-from piigate.documents.json.syntax import COMMENT, NUMBER, STRING, escaping_of, is_container
+from piigate.documents.json.syntax import (
+    COMMENT,
+    NUMBER,
+    STRING,
+    escaping_of,
+    is_container,
+    is_json,
+)
 from piigate.documents.keyed import NAMING_KEYS, VALUE_KEYS, column_of
 from piigate.documents.passages import Passage, is_long_enough
 from piigate.documents.rows import Cell, Column, GridRow, Row, unique
@@ -45,6 +52,16 @@ class Number(Passage):
     def edits_for(self, cell: Cell) -> Iterable[Edit]:
         quoted = f'"{escaping_of(self.source).encode(cell.masked)}"'
         return self.written([Edit(0, len(cell.text), quoted)])
+
+
+class _String(Passage):
+    """A value in quotation marks, which it loses if it is restored to a number."""
+
+    def edits_for(self, cell: Cell) -> Iterable[Edit]:
+        if not (cell.is_number and re.fullmatch(NUMBER, cell.masked) and is_json(cell.masked)):
+            return super().edits_for(cell)
+        quoted = self.widened(1)
+        return quoted.written([Edit(0, quoted.size, cell.masked)])
 
 
 class _Key(Passage):
@@ -197,7 +214,7 @@ class Walk:
             self._collector.add(key, "", column_of(level.member_keys), is_heading=True)
 
     def _add_string(self, level: _Level, start: int, end: int) -> None:
-        passage = self._passage().add(start, end, self._escaping)
+        passage = _String(self._source, self._outer).add(start, end, self._escaping)
         text, keys = passage.text, level.member_keys
         key = keys[-1].lower() if keys else ""
         if is_container(text):
@@ -218,6 +235,7 @@ class Walk:
         if level is self._grid_level:
             if cell := self._collector.add(passage, "", column_at(level.index)):
                 self._grid_cells[level.index] = cell
+                cell.is_number = isinstance(passage, Number)
             return
         keys = level.member_keys
         caption = keys[-1] if keys else ""
@@ -236,6 +254,8 @@ class Walk:
         wider = nested_caption(keys[-2], caption) if len(keys) > 1 else ""
         column = column_of(keys) if keys else _BARE_VALUES
         cell = self._collector.add(passage, caption, column, side_caption=wider)
+        if cell:
+            cell.is_number = isinstance(passage, Number)
         if cell and level.is_array and (parent.index <= 0 or caption in _HEADER_KEYS):
             level.texts.append(cell)
 

@@ -77,6 +77,8 @@ class Headers:
                 message[name] = ",\n ".join(_mailbox(*pair) for pair in value)
             elif isinstance(value, datetime):
                 message[name] = _encoded(self._masked_time(value), name)
+            elif name.lower() == "date":
+                message[name] = _encoded(_as_date_header(value.masked), name)
             else:
                 message[name] = _encoded(value.masked, name)
 
@@ -84,8 +86,16 @@ class Headers:
         try:
             day = date.fromisoformat(self._date.masked)
         except ValueError:
-            return self._date.masked
+            return f"{self._date.masked} {time:%H:%M:%S %z}".rstrip()
         return format_datetime(datetime.combine(day, time.timetz()))
+
+
+def _as_date_header(text: str) -> str:
+    """A day that was restored in front of its time becomes a mail's date again."""
+    try:
+        return format_datetime(datetime.fromisoformat(text.replace(" +", "+").replace(" -", "-")))
+    except ValueError:
+        return text
 
 
 def _encoded(text: str, name: str) -> str:

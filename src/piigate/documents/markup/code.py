@@ -26,6 +26,15 @@ _ESCAPE = re.compile(
     re.ASCII,
 )
 _CODE_WORDS = re.compile(r"[^A-Za-z0-9\x80-\U0010ffff]*+|[.#]?[a-z][A-Za-z-]*+")  # such as "click"
+# A word that may be a Japanese name. English ones that can be read so mostly end in e, as "hide".
+_SYLLABLE = r"(?:(?:[kgnhbmr]y|[sc]h|ts|[kgszjtdnhfbmyrw])?[aiueo]|n(?![aiueoy]))"
+_ROMAJI = re.compile(
+    rf"(?!(?:auto|menu|main|meta|data|media|audio|radio|hidden|open|origin)\Z)(?=.{{4,20}}\Z)"
+    rf"{_SYLLABLE}++(?:(?<!e)|(?<=abe)|(?<=oue)|(?<=uke))"
+)
+_OF_A_PERSON = re.compile(
+    r"(?i)name|(?:user|login|author|staff)(?:_?name)?|(?:owner|member|nick)_?name"
+)
 _UNSAFE = re.compile(r"[\\\"'`<$\r\n]")
 
 
@@ -70,10 +79,14 @@ def add_code(collector: Collector, code: Passage, *, is_style: bool = False) -> 
             passage = Passage(text, code).add(*token.span(kind), _IN_STRING)
             if is_container(passage.text):
                 Walk(collector, passage.text, passage).add_cells()
-            elif not _CODE_WORDS.fullmatch(passage.text) or _announces(caption):
+            elif not _is_code(passage.text) or _announces(caption):
                 collector.add(passage, caption)
     add_if_data(done, len(text))
 
 
+def _is_code(string: str) -> bool:
+    return bool(_CODE_WORDS.fullmatch(string)) and not _ROMAJI.fullmatch(string)
+
+
 def _announces(name: str) -> bool:
-    return name.lower() in ("name", "user", "login") or bool(announced_label(name))
+    return bool(_OF_A_PERSON.fullmatch(name) or announced_label(name))

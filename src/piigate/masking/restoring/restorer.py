@@ -37,6 +37,7 @@ class Restorer:
                 known = self._known(self._tags_in(cell.text))
                 cell.spans = [Span(found.start, found.end, found.label) for found in known]
                 cell.edits = self._edits(known)
+                cell.is_number = any(found.tag in self._book.quotes for found in known)
             yield row
 
     def chunk(self, chunk: str, *, is_last: bool = False) -> str:

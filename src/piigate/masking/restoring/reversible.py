@@ -20,7 +20,7 @@ class _Recorded(Style):
 
     def replace(self, value: Value) -> str:
         as_written = value.cell.text[value.span.start : value.span.end]
-        return self._book.tag_for(value.label, as_written)
+        return self._book.tag_for(value.label, as_written, '"' if value.cell.is_number else "")
 
 
 class ReversibleMasker(Masker):

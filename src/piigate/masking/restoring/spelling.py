@@ -12,7 +12,24 @@ _LONGEST = 128  # characters; no match of `_TAG` is longer
 
 # One character for one, so that offsets hold.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 0x20}
-_LETTER = re.compile("[A-Za-zＡ-Ｚａ-ｚ]")
+_IN_EVERY_TAG = re.compile("[A-Za-zＡ-Ｚａ-ｚ_＿]")
+
+# As a model that answers in Japanese may translate the labels.
+_TRANSLATIONS = {
+    "PERSON": "人物 人物名 人名 氏名 名前 個人 個人名 人",
+    "PHONE": "電話 電話番号",
+    "EMAIL": "メール メールアドレス",
+    "ADDRESS": "住所",
+    "REGION": "地域 地名",
+    "ORGANIZATION": "組織 組織名 団体 団体名",
+    "DATE": "日付",
+    "AGE": "年齢",
+    "OCCUPATION": "職業",
+    "ID": "番号 識別子",
+    "SECRET": "秘密",
+}
+_IN_ENGLISH = {word: label for label, words in _TRANSLATIONS.items() for word in words.split()}
+_TRANSLATED_LETTER = f"[{''.join(sorted({*''.join(_IN_ENGLISH)}))}]"
 
 _OPEN, _CLOSE = r"[\[{<【〔〖〈《⟦]", r"[\]}>】〕〗〉》⟧]"
 _OPEN_PROSE, _CLOSE_PROSE = "[(「『｢]", "[)」』｣]"
@@ -25,13 +42,16 @@ _FORMS = (
     rf"\\\[ ?{_LOOSE} ?\\\]",  # escaped for Markdown
     rf"\{{\{{ ?{_LOOSE} ?\}}\}}",
     rf"{_OPEN} ?{_LOOSE} ?{_CLOSE}",
+    rf"{_OPEN}({'|'.join(_IN_ENGLISH)})\\?_{_NUMBER}{_CLOSE}",
     rf"{_OPEN_PROSE} ?{_STRICT} ?{_CLOSE_PROSE}",  # (age 3) is ordinary prose
     rf"(?<![a-z0-9]){_STRICT}(?!_?[a-z0-9])",
     rf"\[({'|'.join(KNOWN_LABELS)})()()\]",  # it has lost its number
 )
 _TAG = re.compile("|".join(_FORMS), re.IGNORECASE | re.ASCII)
 _UNFINISHED = re.compile(
-    rf"(?:\{{\{{ ?[\w\\ -]*\}}?|(?:\\?{_OPEN}|{_OPEN_PROSE})[\w\\ -]*|[\w\\]*)\Z", re.ASCII
+    rf"(?:\{{\{{ ?[\w\\ -]*\}}?|(?:\\?{_OPEN}|{_OPEN_PROSE})[\w\\ -]*"
+    rf"|{_OPEN}{_TRANSLATED_LETTER}+[\w\\]*|[\w\\]*)\Z",
+    re.ASCII,
 )
 
 
@@ -44,11 +64,11 @@ class FoundTag(NamedTuple):
 
 def tags_in(text: str, start: int = 0) -> Iterator[FoundTag]:
     """All that has the shape of a tag, from `start` on, whether or not it is one of ours."""
-    if not _LETTER.search(text):
+    if not _IN_EVERY_TAG.search(text):
         return
     for match in _TAG.finditer(text.translate(_NARROW), start):
         label, number, variant = (group for group in match.groups() if group is not None)
-        label = label.upper().replace("\\", "")
+        label = _IN_ENGLISH.get(label, label).upper().replace("\\", "")
         tag = f"[{label}_{int(number)}{variant.lower()}]" if number else f"[{label}]"
         yield FoundTag(match.start(), match.end(), label, tag)
 
