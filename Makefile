@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 GLINER := build/gliner
-BENCHMARKS ?= commands report scoring compact masking detectors opf training
+BENCHMARKS ?= commands report scoring compact careful masking tables documents session reading detectors opf training
 PIP := -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
 .PHONY: gates test test-gliner journey lint benchmarks
