@@ -45,7 +45,7 @@ class Cached:
 
     @cached_property
     def fingerprint(self) -> str:
-        # The cache holds the project's labels only, so a label added to them makes it stale.
+        # The cache holds those labels only, so a label added to them makes it stale.
         return self._fingerprint(self.labels)
 
     def is_as_promoted(self, record: Promotion) -> bool:
@@ -66,7 +66,16 @@ class Cached:
     @property
     def labels(self) -> tuple[str, ...]:
         declared = self.detector.labels
-        return tuple(x for x in self.project.scheme.all if declared is None or x in declared)
+        return tuple(x for x in self._judged_labels if declared is None or x in declared)
+
+    @cached_property
+    def _judged_labels(self) -> tuple[str, ...]:
+        """Its line's, so that a label declared for another line leaves its cache valid."""
+        criteria = self.project.criteria
+        try:
+            return criteria.labels_of(criteria.line_of(self.name))
+        except InputError:  # on no line: it can be predicted, though not judged
+            return self.project.scheme.all
 
     def predictions(self, gold: GoldSet, rows: Sequence[int]) -> list[Sequence[Span]]:
         fingerprint, known = self._file(gold)
@@ -157,7 +166,11 @@ class Cached:
                 "List such labels in its LABELS, and they will not be scored, or map them with "
                 'RENAME = {"THEIRS": "OURS"}.'
             ) from None
-        return [[s if s.confidence is None else Span(*s[:3]) for s in spans] for spans in scored]
+        judged = set(self._judged_labels)
+        return [
+            [s if s.confidence is None else Span(*s[:3]) for s in spans if s.label in judged]
+            for spans in scored
+        ]
 
     def _run_all(self, gold: GoldSet, todo: dict[str, Document]) -> Predictions:
         batches = self._run_in_batches(gold, todo, silent)
