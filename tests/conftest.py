@@ -1,6 +1,13 @@
 """A tiny random OPF checkpoint, written by transformers, stands in for the real one."""
 
+import os
+
 import pytest
+
+from piigate.cli.speech import system_language
+
+if system_language() != "en":  # the tests read the commands' messages in English
+    os.environ["LC_ALL"] = "C.UTF-8"
 
 # Not in BIOES order, as a fine-tuned checkpoint's classes need not be.
 CLASSES = [f"{part}-{label}" for part in "SBEI" for label in ("private_person", "AGE")] + ["O"]

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from string import Formatter
+from typing import ClassVar
 
 LANGUAGES = ("en", "ja")
-MESSAGES = "messages.toml"  # the catalogue whose phrases are recognised in finished messages
+PLACES = "places.toml"  # what a message may have in place of a path
+
+# What a field can hold, by the first word of its name. Any other field holds any text.
+_FIELD_PATTERNS = {"name": r"\S+?", "number": "[0-9][0-9,.]*", "label": "[A-Z][A-Z0-9_]*"}
 
 
 @cache
@@ -33,35 +37,67 @@ class Translator:
     """`translate`, for one language."""
 
     language: str
+    # The catalogues whose phrases are recognised in finished messages, in the order of trying.
+    recognised: ClassVar[tuple[str, ...]] = ("messages.toml", "fragments.toml")
 
     def __call__(self, english: str, /, **values: object) -> str:
         return translate(self.language, english, **values)
 
     def message(self, english: str) -> str:
-        """A message whose fields are already filled in, as one from the ledger or from pytest is.
+        """A message whose fields are already filled in, as an error or one from the ledger is.
 
-        The first phrase of the messages' catalogue that fits it gives the fields back. A field
-        whose name starts with `said` is a message in its turn, and a `name` is one word. What
-        nothing fits stays English.
+        The first phrase that fits it gives the fields back, and what nothing fits stays English.
+        The first word of a field's name says what it holds:
+
+        - `said`: a message in its turn; `list`: several, between commas
+        - `path`: a path, or one of the phrases in `PLACES`
+        - `name`, `number`, `label`: one word, one number, one label
         """
-        for pattern, phrase in _patterns() if self.language == "ja" else ():
-            if match := pattern.fullmatch(english):
-                fields = match.groupdict()
-                inner = {k: self.message(v) for k, v in fields.items() if k.startswith("said")}
-                return phrase.format(**fields | inner)
+        return self._recognise(english, self.recognised) if self.language == "ja" else english
+
+    def _recognise(self, english: str, catalogues: tuple[str, ...]) -> str:
+        for name in catalogues:
+            for template in _templates(name):
+                # The cheap test spares compiling hundreds of patterns for one message.
+                if template.longest_literal not in english:
+                    continue
+                if match := re.fullmatch(template.pattern, english):
+                    fields = match.groupdict().items()
+                    return template.japanese.format_map({k: self._field(k, v) for k, v in fields})
         return english
+
+    def _field(self, name: str, value: str) -> str:
+        match _kind(name):
+            case "said" | "label":
+                return self.message(value)
+            case "list":
+                return "、".join(map(self.message, value.split(", ")))
+            case "path":
+                return self._recognise(value, (PLACES,))
+        return value
+
+
+@dataclass(frozen=True)
+class _Template:
+    pattern: str  # matches the English with its fields filled in
+    longest_literal: str
+    japanese: str
 
 
 @cache
-def _patterns() -> list[tuple[re.Pattern[str], str]]:
-    return [(_pattern(english), phrase) for english, phrase in catalogue(MESSAGES).items()]
+def _templates(name: str) -> list[_Template]:
+    return [_template(english, phrase) for english, phrase in catalogue(name).items()]
 
 
-def _pattern(english: str) -> re.Pattern[str]:
-    pattern = ""
+def _template(english: str, phrase: str) -> _Template:
+    pattern, literals = "", []
     for literal, field, _, _ in Formatter().parse(english):
+        literals.append(literal)
         pattern += re.escape(literal)
         if field:
-            value = r"\S+?" if field.startswith("name") else ".+?"
-            pattern += f"(?P<{field}>{value})"
-    return re.compile(pattern)
+            pattern += f"(?P<{field}>{_FIELD_PATTERNS.get(_kind(field), '.+?')})"
+    return _Template(pattern, max(literals, key=len), phrase)
+
+
+def _kind(field: str) -> str:
+    return field.partition("_")[0]

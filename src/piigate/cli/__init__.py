@@ -1,12 +1,13 @@
 """The `piigate` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
 
-import argparse
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from piigate.cli import speech
+from piigate.cli.parser import Parser, add_language, chosen_language
 from piigate.errors import InputError
 from piigate.garbage import collect_rarely
 from piigate.wording import STAND_IN
@@ -33,6 +34,7 @@ COMMANDS = {
     "export": "write a trained OPF model for transformers or opf",
     "repair": "train a champion out of its faults, and judge the result",
 }
+TRANSLATED = ("mask", "plan", "review", "audit", "restore")  # these speak Japanese too
 EPILOG = (
     "Run the gates with `pytest gates`. "
     "Exit status: 0 done or passed, 1 a gate failed, 2 unusable input or usage."
@@ -44,10 +46,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a cp932 console lacks some characters
             stream.reconfigure(errors=STAND_IN)
-    parser = argparse.ArgumentParser(
+    if len(argv) > 2 and argv[0] == "--lang" and argv[2] in COMMANDS:
+        argv = [argv[2], *argv[:2], *argv[3:]]
+    is_english_only = bool(argv) and argv[0] in COMMANDS and argv[0] not in TRANSLATED
+    with speech.speaking("en" if is_english_only else chosen_language(argv)):
+        return _run(argv)
+
+
+def _run(argv: Sequence[str]) -> int:
+    parser = Parser(
         prog="piigate", description="Acceptance gates for Japanese PII detectors.", epilog=EPILOG
     )
     parser.add_argument("--version", action="version", version=_version(argv))
+    add_language(parser)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary)
@@ -56,10 +67,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.description = module.__doc__
             command.set_defaults(run=module.run)
             module.configure(command)
+            if name in TRANSLATED:
+                add_language(command)
     if not argv:
         parser.print_help(sys.stderr)
         return 2
     args = parser.parse_args(argv)
+    if "run" not in args:
+        parser.error("give the command first, and its options after it")
     if argv[0] not in ("train", "repair"):  # there, one old cycle can hold a whole model
         collect_rarely()
     try:
@@ -70,10 +85,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (InputError, OSError) as error:
-        print(f"piigate: {error}", file=sys.stderr)
+        speech.tell([f"piigate: {error}"])
         return 2
     except KeyboardInterrupt:
-        print("piigate: interrupted", file=sys.stderr)
+        speech.tell(["piigate: interrupted"])
         return 130
 
 

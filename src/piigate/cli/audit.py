@@ -7,7 +7,7 @@ import argparse
 import hashlib
 from pathlib import Path
 
-from piigate.cli import options
+from piigate.cli import options, speech
 from piigate.errors import InputError, located
 from piigate.gating.separation import SHORTEST_CELL, wordings
 from piigate.gold.reviews.items import Item, Review
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("reviewed", type=Path, help="a filled-in sheet (.xlsx) or a Label Studio export (.json)")
     add("-o", "--output", type=Path, help="default: REVIEWED.audit.html")
-    add("--language", choices=LANGUAGES, default="ja", help="of the page (default: ja)")
+    add("--language", choices=LANGUAGES, help="of the page alone (default: --lang, or ja)")
     add(
         "--unchecked-as-leaks",
         action="store_true",
@@ -41,12 +41,21 @@ def run(args: argparse.Namespace) -> None:
         training_sets = _check_untrained(review, project) if project else None
     with args.reviewed.open("rb") as reviewed:
         sha256 = hashlib.file_digest(reviewed, "sha256").hexdigest()
-    html = page(result, args.language, review_sha256=sha256, training_sets=training_sets)
+    html = page(
+        result,
+        args.language or args.lang or "ja",
+        review_sha256=sha256,
+        training_sets=training_sets,
+    )
     with options.open_output(output, args.reviewed) as file:
         file.write(html.encode())
-    print(f"{conclusion(result, 'en')}\n{overmasking(result, 'en')}\nWrote {output}")
+    print(conclusion(result, speech.language()))
+    print(overmasking(result, speech.language()))
+    speech.show([f"Wrote {output}"])
     if not project:
-        print("There is no project here, so the sample was not compared with training text.")
+        speech.show(
+            ["There is no project here, so the sample was not compared with training text."]
+        )
 
 
 def _check_untrained(review: Review, project: Project) -> int:

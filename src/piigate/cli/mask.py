@@ -6,13 +6,13 @@ Exit status: 0 done, 1 --check found something, 2 a file or an option could not 
 import argparse
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import get_args
 
 from piigate import progress
-from piigate.cli import mask_summary, options
+from piigate.cli import mask_summary, options, speech
 from piigate.documents.formats import FORMATS, SUFFIXES
 from piigate.errors import InputError
 from piigate.files import STANDARD_STREAM, read_text
@@ -180,15 +180,15 @@ def _mask_all(
     with progress.bar("mask", None) as masker.finder.advance:
         for path in paths:
             for result in _results(masker, path, reviewed, args):
-                _say(mask_summary.of_file(result, is_check=args.check))
+                speech.tell(mask_summary.of_file(result, is_check=args.check))
                 failed += bool(result.error)
                 done += not result.error
     if done:
-        _say(mask_summary.of_run(masker, done, reviewed))
+        speech.tell(mask_summary.of_run(masker, done, reviewed))
     if failed and done + failed > 1:
-        _say([f"piigate: {failed:,} of {done + failed:,} files failed"])
+        speech.tell([f"piigate: {failed:,} of {done + failed:,} files failed"])
     if failed and not args.show_names and any(map(Path.is_dir, paths)):
-        _say(["The names above are masked. To see the real ones, add --show-names."])
+        speech.tell(["The names above are masked. To see the real ones, add --show-names."])
     return 2 if failed else int(args.check and bool(masker.counts))
 
 
@@ -265,8 +265,3 @@ def check_output(source: Source, output: Path | None) -> None:
         raise InputError(f"name the masked file with -o, such as -o masked{written.suffixes[0]}")
     if not written.is_binary and suffix in SUFFIXES and FORMATS[SUFFIXES[suffix]].is_binary:
         raise InputError(f"the output has the format of the input, so it cannot be named {suffix}")
-
-
-def _say(lines: Iterable[str]) -> None:
-    for line in lines:
-        print(line, file=sys.stderr)

@@ -10,7 +10,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from piigate import progress
-from piigate.cli import mask, mask_summary, options
+from piigate.cli import mask, mask_summary, options, speech
 from piigate.detection.finder import Finder
 from piigate.documents.rows import Cell, Row, Search
 from piigate.errors import InputError
@@ -54,20 +54,18 @@ def run(args: argparse.Namespace) -> int:
                         advance(sum(len(cell.text) for cell in row.cells))
     decisions = [one for one in finder.unplanned if not _is_listed(one.name, finder)]
     if output and args.update:
-        text = plans.with_columns(old, decisions)
+        text = plans.with_columns(old, decisions, speech.language())
         plans.parsed(text, output)
     else:
         folder = output.parent if output else Path()
         lists = {"always_files": args.always, "never_files": args.never}
         paths = {name: [_within(file, folder) for file in files] for name, files in lists.items()}
-        text = plans.plan_text(decisions, paths)
+        text = plans.plan_text(decisions, paths, speech.language())
     with options.open_output(output, *args.inputs) as file:
         file.write(text.encode())
-    print(f"Columns added to the plan: {len(decisions):,}", file=sys.stderr)
-    for line in mask_summary.of_columns(masker, decisions):
-        print(line, file=sys.stderr)
-    for failure in failures:
-        print(f"piigate: {failure}", file=sys.stderr)
+    speech.tell([f"Columns added to the plan: {len(decisions):,}"])
+    speech.tell(mask_summary.of_columns(masker, decisions))
+    speech.tell(f"piigate: {failure}" for failure in failures)
     return 2 if failures else 0
 
 

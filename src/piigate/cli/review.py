@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import structs
 
 from piigate import progress
-from piigate.cli import mask, mask_summary
+from piigate.cli import mask, mask_summary, speech
 from piigate.errors import InputError, located
 from piigate.files import atomic_write, write_text
 from piigate.gold.reviews import labelstudio
@@ -35,6 +35,11 @@ _COSTS = {
     "rho": "assisted read ÷ read",
     "work saved": "on these tasks",
 }
+_ABOUT_COSTS = (
+    "Intervals are 95%. Times cannot separate reading from the final check, so `read` is "
+    "the part that grows\nwith the text's length. They say nothing of q, the share of misses "
+    "that a final check catches."
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -106,15 +111,11 @@ def run(args: argparse.Namespace) -> None:
             file.write(labelstudio.tasks(sample, items))
             write_text(interface, labelstudio.interface(sample, items))
             note = f"paste {interface} into the project's labelling interface, then import it"
-    print(
-        f"Drew {sample.size:,} of {counted(sample.population, sample.unit)} "
-        f"({sample.method}, seed {sample.seed}).\n"
-        f"{output}: {note}. It holds personal data: keep it as you keep the input."
-    )
-    for line in mask_summary.of_unplanned(masker):
-        print(line)
-    for failure in failures:
-        print(f"Left out, since masking fails on it too: {failure}")
+    population = counted(sample.population, sample.unit)
+    speech.show([f"Drew {sample.size:,} of {population} ({sample.method}, seed {sample.seed})."])
+    speech.show([f"{output}: {note}. It holds personal data: keep it as you keep the input."])
+    speech.show(mask_summary.of_unplanned(masker))
+    speech.show(f"Left out, since masking fails on it too: {failure}" for failure in failures)
 
 
 def _beside(path: Path) -> Path:
@@ -132,20 +133,17 @@ def _costs(args: argparse.Namespace) -> None:
         if not all(task.sample for task in reviewed):
             raise InputError("the costs need tasks made by `piigate review`, which know their hits")
         result = costs.calibrate([a for t in reviewed for a in t.answers], longest=args.longest)
-    print(
+    counts = (
         f"{result.assisted:,} reviews with pre-annotations and {result.manual:,} without; "
         f"{result.left_out:,} left out (no time, over {args.longest:,.0f} s, or too few of their "
-        "kind).\n"
+        "kind)."
     )
+    speech.show([counts, ""])
     for name, meaning in _COSTS.items():
         estimate = result.estimates[name]
         if isinstance(estimate, str):
-            print(f"{name:<14} not determined: {estimate}")
+            print(f"{name:<14}", speech.worded(f"not determined: {estimate}"))
         else:
-            interval = f"({estimate.low:.2f} to {estimate.high:.2f})"
-            print(f"{name:<14} {estimate.value:7.2f} {interval:<20} {meaning}")
-    print(
-        "\nIntervals are 95%. Times cannot separate reading from the final check, so `read` is "
-        "the part that grows\nwith the text's length. They say nothing of q, the share of misses "
-        "that a final check catches."
-    )
+            interval = speech.worded(f"({estimate.low:.2f} to {estimate.high:.2f})")
+            print(f"{name:<14} {estimate.value:7.2f} {interval:<20}", speech.worded(meaning))
+    speech.show(["", _ABOUT_COSTS])

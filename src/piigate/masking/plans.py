@@ -16,9 +16,11 @@ from piigate.labels import KNOWN_LABELS
 from piigate.masking.lists import read_list
 from piigate.masking.styles import STYLES
 from piigate.tables.decisions import DROP, KEEP, TEXT, Decision
+from piigate.translation import translate
 
 VERSION = 1
 _COLUMNS_LINE = re.compile(r"^[ \t]*\[[ \t]*columns[ \t]*\].*\n", re.MULTILINE)
+_COMMENT = re.compile(r"(?:^|(?<=  ))# +(?!\w+ = )(.+)", re.MULTILINE)  # but not an example
 _TEMPLATE = """\
 # A masking plan. Edit it, keep it, and use it with: piigate mask INPUT --plan THIS_FILE
 version = {version}
@@ -146,27 +148,33 @@ def parsed(text: str, path: Path) -> Plan:
             raise InputError(str(error).replace("`$.", "`")) from None
 
 
-def plan_text(decisions: Iterable[Decision], lists: Mapping[str, Sequence[str]]) -> str:
+def plan_text(
+    decisions: Iterable[Decision], lists: Mapping[str, Sequence[str]], language: str = "en"
+) -> str:
     """A new plan. `lists` has the paths of `always_files` and `never_files`."""
-    return _TEMPLATE.format(
+    template = _COMMENT.sub(
+        lambda comment: comment[0].replace(comment[1], translate(language, comment[1])), _TEMPLATE
+    )
+    return template.format(
         version=VERSION,
         labels=" ".join(KNOWN_LABELS),
-        columns="".join(map(_column_line, decisions)),
+        columns="".join(_column_line(decision, language) for decision in decisions),
         **{name: f"[{', '.join(map(_quoted, paths))}]" for name, paths in lists.items()},
     )
 
 
-def with_columns(text: str, decisions: Iterable[Decision]) -> str:
+def with_columns(text: str, decisions: Iterable[Decision], language: str = "en") -> str:
     """A plan with more columns, and its edits and comments as they were."""
-    lines = "".join(map(_column_line, decisions))
+    lines = "".join(_column_line(decision, language) for decision in decisions)
     if heading := _COLUMNS_LINE.search(text):
         return text[: heading.end()] + lines + text[heading.end() :]
     return f"{text}\n[columns]\n{lines}"
 
 
-def _column_line(decision: Decision) -> str:
-    doubt = "IN DOUBT, so check it: " if decision.in_doubt else ""
-    return f"{_quoted(decision.name)} = {_quoted(decision.action)}  # {doubt}by {decision.reason}\n"
+def _column_line(decision: Decision, language: str) -> str:
+    why = "IN DOUBT, so check it: by {reason}" if decision.in_doubt else "by {reason}"
+    comment = translate(language, why, reason=translate(language, decision.reason))
+    return f"{_quoted(decision.name)} = {_quoted(decision.action)}  # {comment}\n"
 
 
 def _quoted(text: str) -> str:
