@@ -88,7 +88,7 @@ def test_other_commands_and_python_callers_get_english(run):
         ("review a.csv -n many", "'many' は整数ではありません"),
         ("mask absent.csv", "absent.csv を読み込めません。ファイルやフォルダーが見つかりません"),
         ("mask a.csv -o a.csv", "元のファイルを上書きしてしまいます"),
-        ("mask a.csv -o absent/b.csv", "ファイルやフォルダーが見つかりません"),
+        ("mask a.csv -o a.csv/b.csv", "エラー番号"),
         ("mask a.csv --detector nice", "検出器 'nice' がありません"),
         ("audit a.csv", "a.csv は確認シートではありません"),
     ],
@@ -111,13 +111,13 @@ def test_an_error_is_in_japanese(run, line, expected):
     ],
 )
 def test_a_faulty_detector_is_reported_in_japanese(run, code, expected):
-    Path("faulty.py").write_text(code)
+    Path("faulty.py").write_text(code, "utf-8")
     assert expected in run("mask a.csv --detector faulty.py")[1]
 
 
 def test_a_failed_file_is_described_and_a_name_that_is_a_phrase_stays(run):
     Path("in").mkdir()
-    Path("in/b.xlsx").write_text("no workbook")
+    Path("in/b.xlsx").write_text("no workbook", "utf-8")
     said = run("mask in -o out --number-files")[1]
     assert "1 個中 1 番目のファイル（00001.xlsx、11 バイト、更新日時" in said
     assert not ENGLISH.search(said)

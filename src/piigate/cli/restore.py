@@ -6,7 +6,6 @@ Exit status: 0 done, 1 done but some tags are not in the vault, 2 unusable file,
 import argparse
 import re
 import shutil
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from piigate.cli import mask, options
+from piigate.cli import mask, options, speech
 from piigate.documents import Source
 from piigate.documents.rows import unique
 from piigate.errors import InputError
@@ -117,4 +116,4 @@ def _restored(restorer: Restorer, source: Source) -> Iterator[IO[bytes]]:
 
 
 def _say(line: str) -> None:
-    print(line, file=sys.stderr)
+    speech.tell([line])
