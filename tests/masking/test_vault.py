@@ -1,5 +1,6 @@
 import base64
 import json
+from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -81,6 +82,42 @@ def test_a_folder_and_its_workbook_come_back(command, restore):
     assert restore("masked", "-o", "back").status == 0
     sheet = openpyxl.load_workbook("back/山田太郎.xlsx").active
     assert (sheet.title, sheet["A1"].value) == ("森健", "山田太郎さん来院")
+
+
+@pytest.mark.parametrize("calendar", [datetime(1899, 12, 30), datetime(1904, 1, 1)])
+def test_a_workbook_gets_its_numbers_and_dates_back(command, restore, calendar):
+    stored = [
+        (10231, "General"),
+        ("10231", "General"),
+        ("00123", "General"),
+        (123, "00000"),
+        (-12.5, "General"),
+        (1234567, "#,##0"),
+        (9012345678, "000-0000-0000"),
+        (72, '0"歳"'),
+        (datetime(2024, 3, 5), "yyyy/m/d"),
+        ("2024/3/5", "yyyy/m/d"),
+        (datetime(2024, 3, 5, 10, 22), "yyyy/m/d h:mm"),
+        (datetime(1950, 3, 5), 'ggge"年"m"月"d"日"'),
+        (datetime(2024, 3, 6), "[$-411]ge.m.d"),
+    ]
+    book = openpyxl.Workbook()
+    book.epoch = calendar
+    book.active.append(["番号"])
+    for row, (value, code) in enumerate(stored, 2):
+        book.active.cell(row, 1, value).number_format = code
+    book.save("a.xlsx")
+    Path("plan.toml").write_text('version = 1\n[columns]\n"番号" = "ID"', "utf-8")
+    assert command("a.xlsx", "-o", "masked.xlsx", "--plan", "plan.toml", *VAULT).status == 0
+    assert restore("masked.xlsx", "-o", "back.xlsx").status == 0
+    before, hidden, after = (
+        [value for (value,) in openpyxl.load_workbook(f"{name}.xlsx").active.values]
+        for name in ("a", "masked", "back")
+    )
+    assert all(value.startswith("[") for value in hidden[1:])
+    assert after == before
+    Path("answer.json").write_text(json.dumps(hidden[1:2]), "utf-8")
+    assert json.loads(restore("answer.json").out) == ["10231"]
 
 
 def test_a_vault_grows_and_restores_an_answer(masked, restore):

@@ -2,11 +2,12 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
-from piigate.text.dates import era_of
+from piigate.text.dates import era_of, parse
+from piigate.text.folding import fold
 
 # Built-in formats by id (ECMA-376 part 1, 18.8.30), as Japanese Excel shows them.
 BUILT_IN = {
@@ -27,6 +28,8 @@ _COMPARE: dict[str, Callable[[float, float], bool]] = {
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
     **{"=": operator.eq, "<>": operator.ne},
 }
+_CLOCK = re.compile(r"(?:^| )([0-9]{1,2}):([0-9]{2})$")
+_FIGURE = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _GENERAL = ("general", "g/標準", "@")
 _LAST_SERIAL = 2_957_003  # the year 9999 in either system
 
@@ -114,6 +117,25 @@ def shown(value: str, code: str, is_1904: bool) -> tuple[str, int]:
         day = _day(moment.date(), section)
         return day if number.is_integer() else f"{day} {clock}", len(day)
     return _figure(number, value, section), 0
+
+
+def value_shown_as(text: str, code: str, is_1904: bool) -> str:
+    """The reverse of `shown`: a value that the format shows as this very text, or empty."""
+    values = _possible_values(text, is_1904)
+    return next((value for value in values if shown(value, code, is_1904)[0] == text), "")
+
+
+def _possible_values(text: str, is_1904: bool) -> Iterator[str]:
+    clock = _CLOCK.search(text)
+    parsed = parse(fold(text[: clock.start()] if clock else text).text)
+    if parsed or clock:
+        days = serial(parsed[1], is_1904) if parsed else 0
+        minutes = int(clock[1]) * 60 + int(clock[2]) if clock else 0
+        yield f"{days + minutes / 1440:.15g}"
+    # A format may put commas, hyphens and words among the digits.
+    for figures in (text.replace(",", ""), re.sub("[^0-9]", "", text)):
+        for figure in _FIGURE.findall(figures):
+            yield figure if "." in figure else str(int(figure))
 
 
 def _day(day: date, tokens: _Section) -> str:

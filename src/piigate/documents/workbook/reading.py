@@ -81,7 +81,7 @@ class RowReader:
         text, date_length = self._shown(stored, row)
         if text.strip():
             known = [Span(0, min(date_length, len(text)), "DATE")] if date_length else ()
-            stored.cell = Cell(text, place=column, known=known)
+            stored.cell = Cell(text, place=column, known=known, is_number=not stored.rich)
         return stored
 
     def _read_formula(self, element: Element, stored: Stored, row: int) -> None:

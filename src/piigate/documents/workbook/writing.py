@@ -58,6 +58,10 @@ class RowWriter:
                 self.dependencies.add_shifted(position)
                 return _markup(reference, stored.style, "n", str(moved))
             self.dependencies.add_masked(position, cell)
+            if not cell.masked:
+                return _markup(reference, stored.style, "n", "")
+            if number_text := self._restored_number(stored, cell):
+                return _markup(reference, stored.style, "n", number_text)
             if reads is None or _is_wholly_masked(cell):
                 text = (rich or Rich(cell.text)).markup(cell.edits)
                 return self._text_markup(reference, stored.style, text)
@@ -98,6 +102,13 @@ class RowWriter:
         if not parsed or not parsed[0]["day"] or len(cell.edits) > 1:
             return None
         return numbers.serial(parsed[1], self._book.is_1904) + float(stored.value) % 1
+
+    def _restored_number(self, stored: Stored, cell: Cell) -> str:
+        """A tag that stood for a number or a date becomes one again. Otherwise this is empty."""
+        if not (stored.rich and cell.is_number):
+            return ""
+        code = self._book.number_formats.get(stored.style, "General")
+        return numbers.value_shown_as(cell.masked, code, self._book.is_1904)
 
     def _formula(self, stored: Stored) -> str:
         if not stored.formula:

@@ -33,11 +33,12 @@ class Restorer:
     def rows(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Set each cell's `spans` and `edits`."""
         for row in rows:
+            numbers = self._book.numeric if row.sheet else self._book.quotes
             for cell in row.cells:
                 known = self._known(self._tags_in(cell.text))
                 cell.spans = [Span(found.start, found.end, found.label) for found in known]
                 cell.edits = self._edits(known)
-                cell.is_number = any(found.tag in self._book.quotes for found in known)
+                cell.is_number = any(found.tag in numbers for found in known)
             yield row
 
     def chunk(self, chunk: str, *, is_last: bool = False) -> str:

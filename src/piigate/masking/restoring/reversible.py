@@ -20,6 +20,8 @@ class _Recorded(Style):
 
     def replace(self, value: Value) -> str:
         as_written = value.cell.text[value.span.start : value.span.end]
+        if value.row.sheet:  # a workbook
+            return self._book.tag_for(value.label, as_written, is_numeric=value.cell.is_number)
         return self._book.tag_for(value.label, as_written, '"' if value.cell.is_number else "")
 
 

@@ -21,6 +21,7 @@ class TagBook:
         values: By tag, in the order of their first use.
         reserved: The tags that texts held before they were masked. These are never given out.
         quotes: For the tags of bare numbers in JSON, the quotation mark that was put around them.
+        numeric: The tags of what a workbook stored as a number or a date.
     """
 
     def __init__(
@@ -28,11 +29,14 @@ class TagBook:
         values: Mapping[str, str] | None = None,
         reserved: Iterable[str] = (),
         quotes: Mapping[str, str] | None = None,
+        numeric: Iterable[str] = (),
     ) -> None:
         self.values: dict[str, str] = {}
         self.reserved = set(reserved)
         self.quotes = dict(quotes or {})
-        self._tags: dict[tuple[str, str, str], str] = {}  # by label, value and quotation mark
+        self.numeric = set(numeric)
+        # By label, value, quotation mark and whether it is numeric.
+        self._tags: dict[tuple[str, str, str, bool], str] = {}
         self._numbers: dict[tuple[str, str], int] = {}  # by label and `_identity`
         self._highest: Counter[str] = Counter()  # by label
         for tag, value in (values or {}).items():
@@ -44,19 +48,22 @@ class TagBook:
 
     def labelled(self) -> Iterator[tuple[str, str]]:
         """Each label and value."""
-        return ((label, value) for label, value, _ in self._tags)
+        return ((label, value) for label, value, *_ in self._tags)
 
-    def tag_for(self, label: str, value: str, quote: str = "") -> str:
+    def tag_for(self, label: str, value: str, quote: str = "", *, is_numeric: bool = False) -> str:
         label = label.upper() if LABEL.fullmatch(label.upper()) else _ANY_LABEL
-        if (label, value, quote) not in self._tags:
+        key = label, value, quote, is_numeric
+        if key not in self._tags:
             identity = _identity(value)
             for number, tag in self._candidates(label, identity):
                 if tag not in self.values and tag not in self.reserved:
                     if quote:
                         self.quotes[tag] = quote
+                    if is_numeric:
+                        self.numeric.add(tag)
                     self._add(label, number, tag, value, identity)
                     break
-        return self._tags[label, value, quote]
+        return self._tags[key]
 
     def with_clashes(self, text: str, spans: Sequence[Span]) -> Sequence[Span]:
         """The spans to replace, given that the rest of the text may hold tags of its own.
@@ -90,7 +97,7 @@ class TagBook:
 
     def _add(self, label: str, number: int, tag: str, value: str, identity: str) -> None:
         self.values[tag] = value
-        self._tags[label, value, self.quotes.get(tag, "")] = tag
+        self._tags[label, value, self.quotes.get(tag, ""), tag in self.numeric] = tag
         self._numbers[label, identity] = number
         self._highest[label] = max(self._highest[label], number)
 

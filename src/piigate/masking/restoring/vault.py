@@ -29,12 +29,19 @@ def read_vault(path: Path, key: bytes) -> TagBook:
             f"The vault {path} cannot be opened: the key is not the one that it was made with, "
             "or the file is damaged."
         ) from None
-    return TagBook(contents["values"], contents["reserved"], contents["quotes"])
+    return TagBook(
+        contents["values"], contents["reserved"], contents["quotes"], contents.get("numeric", ())
+    )
 
 
 def write_vault(path: Path, key: bytes, book: TagBook) -> None:
     contents = json.dumps(
-        {"values": book.values, "reserved": sorted(book.reserved), "quotes": book.quotes}
+        {
+            "values": book.values,
+            "reserved": sorted(book.reserved),
+            "quotes": book.quotes,
+            "numeric": sorted(book.numeric),
+        }
     )
     salt = os.urandom(_SALT_BYTES)
     token = _cipher(key, salt).encrypt(contents.encode()).decode()
