@@ -170,6 +170,8 @@ def test_json_inside_a_string_or_a_cell(masked):
         ("a.jsonl", b"[" * 100_000, "line 1"),
         ("a.txt", b"%PDF-1.4\n", "PDF"),
         ("a.docx", b"PK", "damaged"),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "old format of Excel"),
+        ("a.DOC", b"\xd0\xcf\x11\xe0", "save it as .docx"),
         ("a.pptx", b"PK", "unsupported"),
         ("a.xlsx", b"PK\x03\x04", "damaged"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0", "encrypted"),

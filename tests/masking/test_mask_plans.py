@@ -144,3 +144,17 @@ def test_a_heading_on_the_users_list_is_in_neither_plan_nor_summary(command):
     assert main(["plan", "a.csv", "-o", "p.toml", "--always", "staff.txt"]) == 0
     assert "体温" not in columns("p.toml")
     assert "decided as usual: [PERSON] (keep)" in command("a.csv", "--plan", "p.toml").err
+
+
+@pytest.mark.parametrize("content", ["", "\ufeff\r\n", ",,\n"])
+def test_an_empty_file_gives_no_plan(capsysbinary, listed, content):
+    Path("a.csv").write_text(content, "utf-8")
+    assert main(["plan", "a.csv", "-o", "p.toml", "--detector", listed]) == 2
+    assert b"holds no text" in capsysbinary.readouterr().err
+    assert not Path("p.toml").exists()
+
+
+@pytest.mark.parametrize(("language", "said"), [("en", "is in p.toml"), ("ja", "p.toml に保存")])
+def test_plan_says_where_it_wrote(capsysbinary, listed, language, said):
+    assert main(["plan", "a.csv", "-o", "p.toml", "--detector", listed, "--lang", language]) == 0
+    assert said in capsysbinary.readouterr().err.decode()

@@ -94,7 +94,7 @@ def test_a_least_confident_sample_is_refused(desk):
 def test_unchecked_rows_are_refused_or_count_as_leaks(desk):
     sheet = desk.review(desk.texts(*NOTES), "-n", "20").check_all()
     sheet.cell(9, "確認").value = None
-    assert "1 of the 20 sampled rows is unchecked (row 9)" in desk.run(
+    assert "leaves 1 of the sample's 20 unchecked (row 9)" in desk.run(
         "audit", sheet.save(), status=2
     )
     said = desk.run("audit", sheet.path, "--unchecked-as-leaks")
@@ -106,7 +106,7 @@ def test_tasks_missing_from_an_export_are_unchecked(desk):
     tasks = desk.review(desk.texts(*NOTES), "-n", "5", name="tasks.json")
     for task in tasks.tasks[:4]:
         tasks.submit(task)
-    assert "1 of the 5" in desk.run("audit", tasks.export(), status=2)
+    assert "1 of the sample's 5" in desk.run("audit", tasks.export(), status=2)
     tasks.submit(tasks.tasks[4], ("記録", "PERSON"))
     assert "1 had a direct identifier" in desk.run("audit", tasks.export())
 
@@ -124,9 +124,7 @@ def test_a_sample_that_was_trained_on_is_refused(desk, project):
     desk.run("add", path, "--name", "ward", "--partition", "regression")
     desk.run("audit", path)
     desk.run("add", path, "--name", "learnt", "--partition", "train")
-    assert "5 of the sampled rows share text with the training set learnt" in desk.run(
-        "audit", path, status=2
-    )
+    assert "set learnt shares text with 5 of the sampled rows" in desk.run("audit", path, status=2)
     for private in (project / ".piigate" / "external").glob("learnt*"):
         private.unlink()
     assert "learnt is not here" in desk.run("audit", path, status=2)

@@ -65,8 +65,7 @@ def _check_untrained(review: Review, project: Project) -> int:
         texts = {text for document in gold.documents for text in wordings(document)}
         if shared := sum(_is_among(answer.item, texts) for answer in review.answers):
             raise InputError(
-                f"{shared:,} of the sampled rows {'shares' if shared == 1 else 'share'} text with "
-                f"the training set {gold.name}. "
+                f"the training set {gold.name} shares text with {shared:,} of the sampled rows. "
                 "A detector does better on what it was trained on, so they give no bound. "
                 "Audit a sample of text that was not trained on."
             )

@@ -42,6 +42,7 @@ def run(args: argparse.Namespace) -> int:
     plan = plans.read_plan(output) if args.update else plans.Plan()
     always = [term for path in args.always for term in read_list(path)]
     failures: list[str] = []
+    has_text = False
     with redirect_stdout(sys.stderr), progress.bar("plan", None) as advance:
         masker = Masker(
             mask.as_flag, is_check=True, detector=args.detector, plan=plan, always=always
@@ -52,6 +53,10 @@ def run(args: argparse.Namespace) -> int:
                 with guard:
                     for row in finder.by_column(source.rows()):
                         advance(sum(len(cell.text) for cell in row.cells))
+                        has_text = has_text or any(cell.text.strip() for cell in row.cells)
+    if not has_text:
+        speech.tell(f"piigate: {failure}" for failure in failures)
+        raise InputError("the input holds no text to make a plan from, so nothing was written")
     decisions = [one for one in finder.unplanned if not _is_listed(one.name, finder)]
     if output and args.update:
         text = plans.with_columns(old, decisions, speech.language())
@@ -64,6 +69,8 @@ def run(args: argparse.Namespace) -> int:
     with options.open_output(output, *args.inputs) as file:
         file.write(text.encode())
     speech.tell([f"Columns added to the plan: {len(decisions):,}"])
+    if output:
+        speech.tell([f"The plan is in {output}. Check it, then give it to mask with --plan."])
     speech.tell(mask_summary.of_columns(masker, decisions))
     speech.tell(f"piigate: {failure}" for failure in failures)
     return 2 if failures else 0

@@ -105,15 +105,22 @@ def run(args: argparse.Namespace) -> None:
         partial.chmod(mode)
         if is_sheet:
             names = {n: path.relative_to(args.input).as_posix() for n, path in files.items() if n}
-            note = f"{counted(write_sheet(file, sample, items, names), 'row')} to check"
+            rows = write_sheet(file, sample, items, names)
+            next_step = (
+                f"{output}: rows to check: {rows:,}. It holds personal data: keep it as you keep "
+                "the input."
+            )
         else:
             items = sampling.unassisted(items, args.unassisted or 0, args.seed)
             file.write(labelstudio.tasks(sample, items))
             write_text(interface, labelstudio.interface(sample, items))
-            note = f"paste {interface} into the project's labelling interface, then import it"
+            next_step = (
+                f"{output}: paste {interface} into the project's labelling interface, then import "
+                "it. It holds personal data: keep it as you keep the input."
+            )
     population = counted(sample.population, sample.unit)
     speech.show([f"Drew {sample.size:,} of {population} ({sample.method}, seed {sample.seed})."])
-    speech.show([f"{output}: {note}. It holds personal data: keep it as you keep the input."])
+    speech.show([next_step])
     speech.show(mask_summary.of_unplanned(masker))
     speech.show(f"Left out, since masking fails on it too: {failure}" for failure in failures)
 

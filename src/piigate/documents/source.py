@@ -11,6 +11,9 @@ from piigate.documents.rows import Process, Row
 from piigate.errors import InputError
 from piigate.files import STANDARD_STREAM
 
+# The program that opens each, and what it can save that piigate reads.
+_OLD_OFFICE = {".xls": ("Excel", ".xlsx"), ".doc": ("Word", ".docx")}
+
 
 @dataclass(frozen=True)
 class Source:
@@ -27,6 +30,12 @@ class Source:
         name = self.format or SUFFIXES.get(self.path.suffix.lower())
         if self.separator and not self.format and name in (None, "text"):
             name = "csv"
+        if name is None and self.path.suffix.lower() in _OLD_OFFICE:
+            program, suffix = _OLD_OFFICE[self.path.suffix.lower()]
+            raise InputError(
+                f"{self.path} is in the old format of {program}, which cannot be read. Open it "
+                f"there and save it as {suffix}; renaming it is not enough."
+            )
         if name not in FORMATS:
             usual = ", ".join(entry.suffixes[0] for entry in FORMATS.values())
             raise InputError(

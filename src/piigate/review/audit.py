@@ -55,8 +55,7 @@ def audit(review: Review, *, unchecked_as_leaks: bool = False) -> Audit:
         places = review.unchecked_places
         listed = ", ".join(places[:_PLACES_SHOWN]) + (", …" if len(places) > _PLACES_SHOWN else "")
         raise InputError(
-            f"{review.unchecked:,} of the {sample.size:,} sampled {sample.unit}s "
-            f"{'is' if review.unchecked == 1 else 'are'} unchecked "
+            f"the review leaves {review.unchecked:,} of the sample's {sample.size:,} unchecked "
             f"({listed or 'not in the export'}). They may be the hard ones, so the rest give no "
             "bound. Finish the review, or pass --unchecked-as-leaks."
         )
