@@ -86,3 +86,14 @@ def test_a_review_without_corrections_changes_nothing(desk):
     plan.write_text('version = 1\n[columns]\n"患者ID" = "ID"\n"点数" = "keep"', "utf-8")
     sheet = desk.review(table, "--plan", plan).check_all().save()
     assert masked(desk, table, "--plan", plan, "--reviewed", sheet).count("[ID],1203") == 10
+
+
+@pytest.mark.parametrize("is_drawn_by_plan", [True, False])
+def test_dropped_truth_values_stay_dropped_in_reviewed_rows(desk, is_drawn_by_plan):
+    records = desk.texts(*[{"陽性": True, "記録": "梶さんと話した。"}] * 2)
+    plan = desk.folder / "plan.toml"
+    plan.write_text('version = 1\n[columns]\n"陽性" = "drop"\n"記録" = "text"', "utf-8")
+    sheet = desk.review(records, *(["--plan", plan] if is_drawn_by_plan else [])).check_all()
+    sheet.fill("梶", 見落とし1="梶", 種類1="氏名")
+    output = masked(desk, records, "--plan", plan, "--reviewed", sheet.save())
+    assert "true" not in output and "[PERSON]" in output

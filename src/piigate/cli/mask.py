@@ -13,6 +13,7 @@ from typing import get_args
 
 from piigate import progress
 from piigate.cli import mask_summary, options, speech
+from piigate.documents.dropping import DroppedColumns
 from piigate.documents.formats import FORMATS, SUFFIXES
 from piigate.errors import InputError
 from piigate.files import STANDARD_STREAM, read_text
@@ -21,10 +22,12 @@ from piigate.masking import Masker, Source, jobs
 from piigate.masking.folders import FileResult, Folder
 from piigate.masking.lists import read_list
 from piigate.masking.options import KEY_VARIABLE, Options, secret_key
+from piigate.masking.plans import Plan
 from piigate.masking.restoring.reversible import ReversibleMasker
 from piigate.masking.restoring.tagbook import TagBook
 from piigate.masking.reviewed import Reviewed
 from piigate.masking.styles import FILL, StyleName
+from piigate.tables.decisions import DROP
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -98,8 +101,10 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     options.add_encoding(parser)
 
 
-def reading(path: Path, args: argparse.Namespace) -> Source:
-    return Source(path, args.format, args.encoding, args.separator)
+def reading(path: Path, args: argparse.Namespace, plan: Plan | None = None) -> Source:
+    actions = plan.columns if plan else {}
+    dropped = DroppedColumns(name for name, action in actions.items() if action == DROP)
+    return Source(path, args.format, args.encoding, args.separator, dropped)
 
 
 def add_finding(parser: argparse.ArgumentParser) -> None:
@@ -217,7 +222,7 @@ def _masker(args: argparse.Namespace, book: TagBook | None = None) -> Masker:
 def _results(
     masker: Masker, path: Path, reviewed: Reviewed | None, args: argparse.Namespace
 ) -> Iterator[FileResult]:
-    source = reading(path, args)
+    source = reading(path, args, masker.plan)
     name = "standard input" if path == STANDARD_STREAM else str(path)
     if path.is_dir():
         if not args.check and args.output in (None, STANDARD_STREAM):

@@ -88,7 +88,7 @@ def run(args: argparse.Namespace) -> None:
         masker = Masker(mask.as_flag, **options)
         with progress.bar("review", None) as masker.finder.advance:
             sample, items, files, failures = sampling.draw(
-                mask.reading(args.input, args),
+                mask.reading(args.input, args, masker.plan),
                 masker,
                 size=args.size,
                 seed=args.seed,

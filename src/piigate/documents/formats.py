@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, BinaryIO, Protocol
 
+from piigate.documents.dropping import NONE_DROPPED, DroppedColumns
 from piigate.documents.rows import Process, Row
 
 
@@ -29,6 +30,7 @@ class Job:
     opened: BinaryIO | None = None  # a text format's input, which `path` then only names
     opening: bytes = b""  # its first bytes, which `opened` still gives
     depth: int = 0  # the number of mails to which it is attached
+    dropped_columns: DroppedColumns = NONE_DROPPED
 
 
 class Rewrite(Protocol):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from piigate.documents.dropping import NONE_DROPPED, DroppedColumns
 from piigate.documents.formats import FORMATS, SUFFIXES, Job
 from piigate.documents.openings import format_of, with_opening
 from piigate.documents.rows import Process, Row
@@ -23,6 +24,7 @@ class Source:
     format: str | None = None
     encoding: str | None = None
     separator: str | None = None
+    dropped_columns: DroppedColumns = NONE_DROPPED
 
     @property
     def format_name(self) -> str:
@@ -66,6 +68,7 @@ class Source:
             encoding=self.encoding,
             separator=self.separator,
             may_guess=not self.format,
+            dropped_columns=self.dropped_columns,
         )
 
 

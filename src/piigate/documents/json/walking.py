@@ -144,6 +144,8 @@ class Walk:
             level.index += 1
             if kind == "opening":
                 self._open(level, token)
+            elif dropped := self._collector.job.dropped_columns.path_over(level.member_keys):
+                self._add_dropped(level, token, dropped)
             elif kind == "number":
                 self._add_value(level, Number(self._source, self._outer).add(*token.span()))
             elif kind == "string":
@@ -213,6 +215,20 @@ class Walk:
             key.add(start, end, self._escaping)
             self._collector.add(key, "", column_of(level.member_keys), is_heading=True)
 
+    def _add_dropped(self, level: _Level, token: re.Match[str], path: tuple[str, ...]) -> None:
+        """Whatever stands under a dropped path is a value of that one column."""
+        start, end = token.span()
+        if token.lastgroup == "string":
+            passage = self._passage().add(start + 1, end - 1, self._escaping)
+            if _is_label(level, passage.text):  # it still says what its neighbour is
+                level.label = passage.text
+        elif token[0] != "null":
+            passage = Number(self._source, self._outer).add(start, end)
+        else:
+            return
+        column = Column(".".join(path), column_of(level.member_keys).names)
+        self._collector.add(passage, path[-1], column)
+
     def _add_string(self, level: _Level, start: int, end: int) -> None:
         passage = _String(self._source, self._outer).add(start, end, self._escaping)
         text, keys = passage.text, level.member_keys
@@ -225,7 +241,7 @@ class Walk:
             self._add_speech(keys, text, start, end, is_word="words" in level.keys)
         elif level.is_array and level.keys and _SPEECH_ARRAY.fullmatch(key):
             self._add_speech(keys, text, start, end, is_word=key == "words")
-        elif not level.is_array and key in NAMING_KEYS and is_heading(text):
+        elif _is_label(level, text):
             level.label = text
             self._collector.add(passage, "", _unnamed(keys))
         else:
@@ -278,6 +294,12 @@ class Walk:
         for keys, passage in self._speech.items():
             self._collector.add(passage, "", _unnamed(keys))
         self._speech.clear()
+
+
+def _is_label(level: _Level, text: str) -> bool:
+    """Whether the current member is like the first in {"name": "氏名", "value": "森"}."""
+    key = level.member_keys[-1].lower() if level.member_keys else ""
+    return not level.is_array and key in NAMING_KEYS and is_heading(text)
 
 
 def _unnamed(keys: tuple[str, ...]) -> Column:

@@ -14,7 +14,7 @@ _EXCEL = Application("Excel", ".xlsx", ".xls")
 
 def rewrite(job: Job) -> Iterator[Row]:
     with opened(job.path, _EXCEL) as package:
-        workbook = Workbook(package, job.notices)
+        workbook = Workbook(package, job.notices, job.dropped_columns)
         if job.output is None:
             yield from workbook.process(job.process, None)
             if job.is_check:

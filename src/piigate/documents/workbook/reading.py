@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from piigate.documents.dropping import DroppedColumns
+from piigate.documents.grids import letters
 from piigate.documents.packaging.markup import Element
 from piigate.documents.rows import Cell, Row
 from piigate.documents.workbook import dropped, numbers
@@ -26,6 +28,7 @@ class Book:
     conditional_dates: dict[str, str]  # date formats, by the style of a conditional format
     is_1904: bool
     notices: set[str]
+    dropped_columns: DroppedColumns
     names: KeptNames = field(default_factory=KeptNames)
     used_strings: set[int] = field(default_factory=set)
     inline_readings: list[Rich] = field(default_factory=list)  # cells' own strings with furigana
@@ -56,6 +59,7 @@ class RowReader:
     def __init__(self, book: Book, date_areas: list[tuple[Area, str]]) -> None:
         self._book, self._date_areas = book, date_areas
         self._shared: dict[str, tuple[Formula, int, int]] = {}  # with its first row and column
+        self._under_dropped: set[int] = set()  # the columns in which a dropped one's heading stood
 
     def read(self, element: Element, number: int, sheet: str) -> Row:
         stored: list[Stored] = []
@@ -64,8 +68,25 @@ class RowReader:
             reference = child.get("r")
             column = position(reference)[1] if reference else column + 1
             stored.append(self._stored(child, number, column))
+        if self._book.dropped_columns:
+            self._read_dropped(stored)
         cells = [one.cell for one in stored if one.cell]
         return Row(cells, number, sheet, (ALLOWED.attributes(element), stored))
+
+    def _read_dropped(self, row: list[Stored]) -> None:
+        """Give a cell to each truth value, error or bare formula that a plan may drop."""
+        is_dropped = self._book.dropped_columns.has_heading
+        follows_caption = False  # as in a form
+        for stored in row:
+            column = stored.column
+            if stored.cell:
+                follows_caption = is_dropped(stored.cell.text)
+                if follows_caption:
+                    self._under_dropped.add(column)
+            elif stored.value or stored.formula:
+                if follows_caption or column in self._under_dropped or is_dropped(letters(column)):
+                    stored.cell = Cell(stored.value or "0", place=column)
+                follows_caption = False
 
     def _stored(self, element: Element, row: int, column: int) -> Stored:
         stored = Stored(column, str(int(element.get("s", 0))), element.get("t", "n"))

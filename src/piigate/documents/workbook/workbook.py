@@ -6,6 +6,7 @@ from itertools import chain
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
+from piigate.documents.dropping import DroppedColumns
 from piigate.documents.packaging.drawing import theme_part
 from piigate.documents.packaging.dropped import part_notices
 from piigate.documents.packaging.markup import RELATION_ID, Element
@@ -40,7 +41,9 @@ _BUILT_IN_NAME = re.compile(r"_xlnm\.(?:Print_Area|Print_Titles|_FilterDatabase)
 
 
 class Workbook:
-    def __init__(self, package: Package, notices: set[str]) -> None:
+    def __init__(
+        self, package: Package, notices: set[str], dropped_columns: DroppedColumns
+    ) -> None:
         self._package = package
         (self._part,) = package.take("", "officeDocument")
         self._root = package.tree(self._part)
@@ -58,7 +61,7 @@ class Workbook:
         is_1904 = any(p.get("date1904") in ("1", "true") for p in self._all("workbookPr"))
         formats = self._styles.number_formats if self._styles else {}
         dates = self._styles.conditional_dates if self._styles else {}
-        self._book = Book(strings, formats, dates, is_1904, notices)
+        self._book = Book(strings, formats, dates, is_1904, notices, dropped_columns)
         package.take(self._part, "worksheet")
         relations = package.relations(self._part)
         self._sheets = [
