@@ -7,10 +7,12 @@ from pathlib import Path
 
 import docx
 import openpyxl
+import pandas as pd
 import pytest
 import word_files
 from office_files import everything
 
+import piigate
 from piigate.cli import main
 
 PLAN = """\
@@ -127,3 +129,15 @@ def test_a_dropped_label_still_names_its_value(masked):
     Path("plan.toml").write_text(plan, "utf-8")
     output = masked("a.json", '[{"label": "氏名", "value": "甲"}]', "--plan", "plan.toml")
     assert json.loads(output) == [{"label": "", "value": "[PERSON]"}]
+
+
+def test_a_dropped_name_is_still_hidden_in_the_rest_of_its_row(command, masked, listed):
+    """The detector does not know the name."""
+    rows = [[*row[:1], "甲斐乙彦", *row[2:4], "甲斐乙彦より連絡あり。"] for row in ROWS]
+    expected = ["[PERSON_1]より連絡あり。"] * 3
+    (sheet,) = mask_workbook(command, rows)
+    assert [row[4] for row in sheet[1:]] == expected
+    output = masked("a.json", json.dumps(records(rows)), "--plan", "plan.toml")
+    assert [record["備考"] for record in json.loads(output)] == expected
+    frame = piigate.mask_table(pd.DataFrame(records(rows)), plan="plan.toml", detector=listed)
+    assert list(frame["備考"]) == expected

@@ -17,8 +17,10 @@ from piigate.masking import stand_ins, timeline
 from piigate.masking.options import OptionNamer, Options, as_keyword, chosen_styles, listed
 from piigate.masking.plans import Plan, read_plan
 from piigate.masking.styles import Shift, Value
+from piigate.spans import Span
 from piigate.tables.decisions import DROP
 from piigate.tables.values import is_blank
+from piigate.text.captions import announced_label
 from piigate.text.edits import Edit
 
 # What masking writes besides tags: the ends of the scale of ages, and tags in a sheet's name.
@@ -58,6 +60,7 @@ class Masker:
         self.always = [*listed(options.get("always", ()), "always"), *plan.always]
         self.never = [*listed(options.get("never", ()), "never"), *plan.never]
         self.finder = self._finder(options, plan, detector)
+        self._drops_columns = DROP in plan.columns.values()
         self.counts: Counter[str] = Counter()
         self.hidden_columns: set[str] = set()
 
@@ -93,10 +96,14 @@ class Masker:
         """Set each cell's `spans`."""
         if self.is_check:
             return self.complete(stand_ins.by_column(self.finder, rows))
+        if self._drops_columns:
+            return self.complete(self.finder.by_column(rows))
         return self._with_other_dates(self.finder(rows))
 
     def complete(self, rows: Iterable[Row]) -> Iterator[Row]:
         """As `find`, for rows that have been through `finder.by_column`."""
+        if self._drops_columns:
+            rows = map(_with_dropped_as_context, rows)
         return self._with_other_dates(self.finder.complete(rows))
 
     def _with_other_dates(self, rows: Iterator[Row]) -> Iterator[Row]:
@@ -166,6 +173,15 @@ class Masker:
                 if self.person_column in cell.column.names and not cell.is_heading:
                     return None if is_blank(cell.text) else cell.text  # 同上 and 不明 are nobody
         return self.person or row.person or None
+
+
+def _with_dropped_as_context(row: Row) -> Row:
+    """A name or an ID in a dropped column is still sought in the rest of its row."""
+    for cell in filter(is_dropped, row.cells):
+        label = announced_label(cell.side_caption or cell.caption)
+        known = [Span(0, len(cell.text), label)] if label and not is_blank(cell.text) else []
+        row.context = [*row.context, Cell(cell.text, cell.caption, known=known)]
+    return row
 
 
 def is_dropped(cell: Cell) -> bool:
