@@ -12,11 +12,11 @@ from piigate.gold.markup import parse_inline
 from piigate.huggingface.tags import read_tags
 from piigate.project.criteria import Criteria
 from piigate.repair.batches import cropped
+from piigate.repair.job import student_of
 from piigate.repair.judging import Drift, Fault, Judged, drift
 from piigate.repair.loop import Attempt, Loop, Material, is_hopeless
 from piigate.training.candidates import save_candidate
 from piigate.training.examples import Corpus, examples_of, text_of
-from piigate.training.students import student_of
 from piigate.training.students.huggingface import class_table
 from piigate.training.students.settings import RepairSettings
 
