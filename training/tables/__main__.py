@@ -10,7 +10,7 @@ from training.tables.layouts import Designer
 from training.tables.schemas import read_schemas
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--sheets", type=int, default=18_000, help="how many to draw in all")
+parser.add_argument("--sheets", type=int, default=30_000, help="how many to draw in all")
 parser.add_argument("--epochs", type=int, default=5)
 parser.add_argument("-o", "--output", type=Path, default=WEIGHTS)
 args = parser.parse_args()

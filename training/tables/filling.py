@@ -1,6 +1,7 @@
 """More values for a schema's column: like its own, or in another form that its label takes."""
 
 import re
+import string
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -25,9 +26,24 @@ _DATES = """
     {Y}-{m:02}-{d:02}T{H:02}:{M:02}:{S:02}Z {Y}/{m:02} {Y}{m:02}{d:02}{H:02}{M:02}{S:02}
     {Y}{m:02}{d:02}{H:02}{M:02} {epoch} {epoch}{S:03} {Y}年{m}月 {Y}-{m:02} {E}{e}.{m}
     {m}/{d}~{m}/{later} {Y}{m:02}{d:02}.0 {y:02}.{m}.{d} {m:02}{d:02}
+    {code}{e:02}{m:02} {code}{e:02}{m:02}{d:02} {e:02}{m:02}{d:02} {e}.{m}.{d} {E}{e:02}{m:02}
+    {mon}-{y:02} {m:02}/{y:02} {y:02}{m:02} {era}{e}年{m}月 {m}-{d} {m:02}/{d:02} {E}{e}/{m}
+    {serial}.0 {mon}_{d},_{Y} {d:02}{mon}{Y} {Y}{m:02} {m}/{d}~{later} {m}/{d}済 {m}/{d}予定
 """.split()
+_BUILDINGS = """
+    コーポ{} メゾン{} ハイツ{} {}荘 {}ハイツ {}マンション {}団地 県営{}住宅 {}寮 {}ビル レジデンス{}
+    パークハウス{} 第2{}コーポ {}アパート ヴィラ{} {}社宅 グラン{} {}コート
+""".split()
+_SHORT_FIRMS = """
+    {}小 {}中 {}高 {}大 {}高校 {}学園 {}幼稚園 {}保育園 {}医院 {}HP {}CL {}病院 {}内科 {}歯科 {}薬局
+    {}苑 {}園 {}の里 {}会 {}訪看 {}包括 {}支店 {}営業所 {}工場 {}店 {}信金 {}銀行 JA{} {}商店 {}建設
+    {}組 {}工業 {}運輸 {}電機 {}市役所 {}署 {}農園 (株){} {}(株) (有){} {}事務所 {}製作所
+    {}損保 {}生命 {}証券 {}寺 {}会館 {}旅館 ホテル{} {}交通 {}不動産 {}組合 {}協会 {}クラブ
+""".split()
+_PLACES = {"prefecture": "長野県", "city": "松本市", "town": "青葉町"}
 _ERA_CODES = "MTSHR"
 _NUMBER = re.compile(r"-?[0-9,]+(?:\.[0-9]+)?")
+_POSTCODE = re.compile("[0-9]{3}-?[0-9]{4}")
 _BIRTH = re.compile("生|birth|dob|seinen", re.IGNORECASE)
 _PHONES = ("{}-{}-{}", "{}-{}-{}", "{}{}{}", "{}({}){}", "{} {} {}", "({}){}-{}")
 _NAME_FORMS = (
@@ -90,6 +106,12 @@ class Filler:
             return [form.format(rng.randint(rng.choice([0, 18, 60]), 99)) for _ in own]
         if action == "ID" and draw < 0.45:
             return self._identifiers(count)
+        if action == "ADDRESS" and draw < 0.7 and _POSTCODE.fullmatch(own[0]):
+            return self._postcodes(count)
+        if action == "SECRET" and draw > 0.6:
+            return self._secrets(own)
+        if action == "ORGANIZATION" and draw > 0.72:
+            return self._short_firms(count)
         if action in ("REGION", "OCCUPATION", "ORGANIZATION", "ADDRESS", "EMAIL") and draw < 0.55:
             if _is_varied(column):
                 return [self._others.like(action, value, rng) for value in own]
@@ -109,6 +131,60 @@ class Filler:
     def _brand(self) -> str:
         start, end = (self._others.proper_noun("カナ", self._rng) for _ in range(2))
         return self._rng.choice([start, start[:2] + end[-2:], start[:3] + end[-3:]])
+
+    def _proper_noun(self) -> str:
+        rng = self._rng
+        name = rng.choice(self._lists.surnames)
+        return rng.choice([name.kanji, name.kanji, name.kana, self._brand(), self.noun()])
+
+    def _short_firms(self, count: int) -> list[str]:
+        """As clerks write them, some with nothing that marks a firm."""
+        rng = self._rng
+        if rng.random() < 0.35:
+            likes = rng.choices(["カナ", "カナ", "Abc", "漢字"], k=count)
+            return [self._others.proper_noun(like, rng) for like in likes]
+        forms = rng.sample(_SHORT_FIRMS, rng.choice([1, 2, 8]))
+        return [rng.choice(forms).format(self._proper_noun()) for _ in range(count)]
+
+    def address_part(self, kind: str) -> str:
+        rng = self._rng
+        small, lot = rng.randint(1, rng.choice([6, 30])), rng.randint(1, 3000)
+        room = f"{rng.randint(1, rng.choice([4, 14]))}{rng.randint(1, 12):02}"
+        if kind in _PLACES:
+            return self._others.like("REGION", _PLACES[kind], rng)
+        if kind == "street":
+            return self.address_part("town") + self.address_part("block")
+        if kind == "building":
+            return self.address_part("house") + rng.choice(["", " "]) + room
+        if kind == "house":
+            return rng.choice(_BUILDINGS).format(self._proper_noun())
+        blocks = [f"{small}-{lot % 30 + 1}-{lot % 19 + 1}", f"{lot}-{small}", f"{lot}番地", lot]
+        postcode = f"{rng.randint(1, 999):03}-{rng.choice([0, 0, 0, 1, 3, 8])}{lot % 900:03}"
+        parts = {"small": small, "lot": lot, "room": room, "postcode": postcode}
+        return str(rng.choice(blocks) if kind == "block" else parts[kind])
+
+    def _postcodes(self, count: int) -> list[str]:
+        rng = self._rng
+        codes = [self.address_part("postcode") for _ in range(count)]
+        if rng.random() < 0.5:  # of one town
+            codes = [codes[0][:2] + code[2:] for code in codes]
+        if rng.random() < 0.5:
+            return codes
+        zeros = rng.choice(["", "0"])
+        return [code.replace("-", "").lstrip(zeros) for code in codes]
+
+    def _secrets(self, like: list[str]) -> list[str]:
+        rng = self._rng
+        if like[0].isdigit():
+            size = rng.choice([len(like[0]), 4])
+            return ["".join(rng.choices(string.digits, k=size)) for _ in like]
+        if rng.random() < 0.5:
+            signs = string.ascii_letters + string.digits * 2 + rng.choice(["", "!#$%&@_-"])
+            size = rng.choice([6, 8, 8, 10, 12, 16, 32])
+            return ["".join(rng.choices(signs, k=size)) for _ in like]
+        words = (rng.choice(self._lists.given_names).romaji for _ in like)
+        case, end = rng.choice([str.lower, str.title]), rng.choice(["", "", "!", "#"])
+        return [f"{case(word)}{rng.randrange(10 ** rng.randint(1, 4))}{end}" for word in words]
 
     def dates(self, count: int, *, is_birth: bool = False, form: str = "") -> list[str]:
         rng = self._rng

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from piigate.tables.decisions import KEEP, TEXT
@@ -11,6 +12,7 @@ from piigate.tables.network import CAPTION, Role
 from piigate.tables.values import is_blank
 from training.tables.filling import BLANKS, Filler
 from training.tables.headings import halves, in_katakana, in_romaji, varied
+from training.tables.parts import parts_of
 from training.tables.schemas import Column, Schema, read_common
 
 _ROW_NUMBERS = "No No. NO # 番号 項番 連番 通番 順 SEQ 行 index".split()
@@ -36,10 +38,11 @@ _SPLIT_DATES = (
     "{era}|{e}|年|{m}|月|{d}|日", "{Y}|年|{m}|月|{d}|日", "{m}|月|{d}|日", "{Y}|{m}|{d}",
     "{E}|{e}|{m}|{d}", "{Y}|/|{m}|/|{d}", "{Y}年|{m}月|{d}日", "{era}|{e}年|{m}月|{d}日",
 )  # fmt: skip
-_PART_HEADINGS = {
-    "DATE": (("年", "月", "日"), ("Y", "M", "D"), ("year", "month", "day"), ("YY", "MM", "DD")),
-    "PHONE": (("1", "2", "3"), ("市外局番", "市内局番", "番号")),
-}
+_OPAQUE = (
+    "F{:03}", "F{}", "FLD{:02}", "FIELD{}", "COL{:02}", "col_{}", "Column{}", "C{}", "V{}", "X{}",
+    "Q{}", "問{}", "項目{}", "列{}", "フィールド{}", "予備{}", "ITEM{:02}", "DATA{}", "attr{}",
+    "Unnamed: {}", "自由項目{}", "custom_{}", "A{:03}", "value{}",
+)  # fmt: skip
 
 
 class Placed(NamedTuple):
@@ -177,6 +180,8 @@ class Designer:
         rng = self._rng
         if self._chance(0.015):  # a word that says nothing, so that the values must decide
             return self._filler.noun()
+        if self._chance(0.015):  # an abbreviation that only its office knows
+            return "".join(rng.choices(ascii_uppercase, k=rng.randint(2, 5)))
         fitting = [
             h for h in column.headings if style == "any" or h.isascii() == (style == "latin")
         ]
@@ -216,6 +221,12 @@ class Designer:
     def _table(self) -> None:
         rng, count = self._rng, self._row_count()
         columns = [part for column in self._fill(count) for part in self._in_columns(column)]
+        if self._chance(0.07):  # headings that say nothing
+            form, start = rng.choice(_OPAQUE), rng.choice([0, 1, 1, 7])
+            columns = [
+                column._replace(heading=form.format(start + at), upper="")
+                for at, column in enumerate(columns)
+            ]
         if self._chance(0.15):
             first = rng.choice([1, 1, 1, 0])
             numbers = [str(first + row) for row in range(count)]
@@ -282,32 +293,33 @@ class Designer:
         return grouped
 
     def _in_columns(self, column: Filled) -> list[Filled]:
-        """Now and then, a date or a phone number takes three columns."""
-        rng, count = self._rng, len(column.values)
-        if column.action not in _PART_HEADINGS or not self._chance(0.12):
+        """Now and then, a value takes several columns."""
+        rng = self._rng
+        if not self._chance(0.3 if column.action == "ADDRESS" else 0.14):
             return [column]
-        if column.action == "DATE":
-            form = rng.choice(["{Y}|{m}|{d}", "{e}|{m}|{d}", "{Y}|{m:02}|{d:02}"])
-            dates = self._filler.dates(count, is_birth=self._chance(0.5), form=form)
-            rows = [text.split("|") for text in dates]
-        else:
-            rows = [self._filler.phone_parts() for _ in range(count)]
-        parts, upper = rng.choice(_PART_HEADINGS[column.action]), ""
+        parts = parts_of(column.action, column.values, self._filler, rng)
+        if not parts:
+            return [column]
+        headings, upper = [part.heading for part in parts], ""
         draw = rng.random()
-        if draw < 0.4:
+        if draw < 0.35 or (draw >= 0.8 and len(parts) == 2 and column.action != "DATE"):
             joint = rng.choice(["{}_{}", "{}({})", "{}{}"])
-            parts = tuple(joint.format(column.heading, part) for part in parts)
-        elif draw < 0.6:
-            parts = column.heading, "", ""
-        elif draw < 0.85:
+            headings = [joint.format(column.heading, heading) for heading in headings]
+        elif draw < 0.5:
+            headings = [column.heading, *[""] * (len(parts) - 1)]
+        elif draw < 0.8:
             upper = column.heading
+        elif headings[0].isdigit():
+            headings = [column.heading + heading for heading in headings]
         return [
-            Filled(column.action, part, list(values), upper)
-            for part, values in zip(parts, zip(*rows, strict=True), strict=True)
+            Filled(part.action, heading, part.values, upper)
+            for part, heading in zip(parts, headings, strict=True)
         ]
 
     def _headless(self) -> None:
-        self._records([column._replace(heading="") for column in self._fill(self._row_count())])
+        columns = self._fill(self._row_count())
+        parts = [part for column in columns for part in self._in_columns(column)]
+        self._records([part._replace(heading="", upper="") for part in parts])
 
     def _captions_above(self) -> None:
         columns, width = self._fill(1, is_form=True), self._rng.randint(2, 5)

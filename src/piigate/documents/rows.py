@@ -33,7 +33,7 @@ class Cell:
     place: Any = None  # where its format finds it again
     side_caption: str = ""  # its key with the outer one, where the key alone says little
     is_heading: bool = False  # a key or a heading. In a grid it is a hint, until `Finder` sets it
-    is_number: bool = False  # JSON has it without quotation marks, or will once it is restored
+    is_number: bool = False  # JSON or a workbook stores it as a number, or will once it is restored
     line: int = 0  # in plain text, where the paragraph starts
     known: Sequence[Span] = ()  # what the format itself proves, such as a stored date
     spans: Sequence[Span] = ()  # set by `Finder`: what to hide, in order, none overlapping

@@ -32,4 +32,5 @@ def _tagged(cell: Cell) -> str:
 
 def _is_weak_guess(span: Span, name: str) -> bool:
     is_short = span.end - span.start < _SHORTEST_GUESS
-    return span.confidence is not None and (is_short or is_heading(name))
+    is_system_name = name.isascii() and name.isupper() and span.label == "PERSON"  # SHIMEI_KN
+    return span.confidence is not None and (is_short or is_system_name or is_heading(name))

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from piigate.tables.features import evident_label
 from piigate.tables.inputs import Sample, representatives
 from piigate.tables.model import Floats, table_model
 from piigate.tables.network import ACTIONS
-from piigate.tables.values import has_name
+from piigate.tables.values import has_digit, has_name, is_blank, plain
 
 # A detector's spans for each pair of a text and its caption.
 Detect = Callable[[Iterable[tuple[str, str]]], Mapping[tuple[str, str], list[Span]]]
@@ -26,7 +25,11 @@ _DETECTOR_WEIGHT = 4  # how many times likelier a label is if the detector gives
 _DIRECT_RISK = 0.3  # a field is hidden if it is this likely to hold direct identifiers,
 _ANY_RISK = 0.5  # or this likely to hold personal values of any label
 _CLEAR = 0.8  # below this probability, it is hidden in doubt
-_SAYS_TEXT = 0.6  # a heading this likely to announce free text is believed, whatever the values
+_SAYS_TEXT = (
+    0.6  # a heading this likely to announce free text is believed, unless the values are sure
+)
+_SAYS_KEEP = 0.97  # a heading this likely to be harmless is believed, whatever the codes under it
+_SEVERAL = 5  # values, from which their spread tells something
 _TEXT_RISK = 0.25  # a field that is not hidden is read if free text has this share of the rest
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.0|年度?)?")
@@ -34,7 +37,9 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _WEEKDAY = re.compile("[月火水木金土日](?:曜日?)?|(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}")
 _BIRTH = re.compile("生|birth|born|dob|yob|seinen", re.IGNORECASE)
 _PHRASE = re.compile(r"[^\d!-~]{6,}")
-_KEEP, _TEXT = ACTIONS.index(KEEP), ACTIONS.index(TEXT)
+_DAY = re.compile("(0?[1-9]|1[0-2])/(0?[1-9]|[12][0-9]|3[01])")
+_CLOCK = re.compile("(?:[01][0-9]|2[0-4])(?:[0-5][0-9]){1,2}")
+_KEEP, _TEXT, _ID, _DATE = map(ACTIONS.index, (KEEP, TEXT, "ID", "DATE"))
 _DIRECT = [ACTIONS.index(label) for label in KNOWN_DIRECT]
 
 
@@ -63,12 +68,71 @@ def decide(
         )
         for at, sample in enumerate(samples)
     ]
-    ends = set(accumulate(map(len, tables)))
-    for at, sample in enumerate(samples):
-        precedes_month = at + 1 not in ends and decided[at + 1].action == "DATE"
-        if decided[at].action == "DATE" and not precedes_month and _are_no_dates(sample):
-            decided[at] = Decision("", KEEP, decisions.BY_VALUES)
-    return decided
+    revised: list[Decision] = []
+    for table in tables:
+        part = slice(len(revised), len(revised) + len(table))
+        revised += _beside_each_other(table, decided[part], by_heading[part], by_values[part])
+    return revised
+
+
+def _beside_each_other(
+    table: Sequence[Sample], decided: list[Decision], by_heading: Floats, by_values: Floats
+) -> Iterator[Decision]:
+    """One table's decisions, revised where a field means something only with the others."""
+    has_people = any(one.action in KNOWN_DIRECT and not one.in_doubt for one in decided)
+    is_date = [False, *(one.action == "DATE" for one in decided), False]
+    for at, (sample, decision) in enumerate(zip(table, decided, strict=True)):
+        follows_date, precedes_date = is_date[at], is_date[at + 2]
+        if decision.action == "DATE" and not precedes_date:
+            is_guess = not follows_date and by_heading[at, _DATE] < _SURE
+            if _are_no_dates(sample) or (is_guess and _are_small_numbers(sample.values)):
+                decision = Decision("", KEEP, decisions.BY_VALUES)
+        elif decision.action == KEEP and has_people:
+            are_codes = _are_own_codes(sample.values, by_values[at, _KEEP])
+            if are_codes and by_heading[at, _KEEP] < _SAYS_KEEP:
+                decision = Decision("", "ID", decisions.BY_VALUES, 0.5, in_doubt=True)
+        yield decision
+
+
+def _are_quantities(values: Sequence[str]) -> bool:
+    """Whole numbers that are small, or of several widths."""
+    if len(values) < _SEVERAL or not all(value.isdigit() for value in values):
+        return False
+    return len(set(map(len, values))) > 1 or _are_small_numbers(values)
+
+
+def _are_days(values: Sequence[str], harmless_heading: float) -> bool:
+    """Whether all figures read as month/day. Under a harmless heading, they must also vary so."""
+    days = [_DAY.fullmatch(plain(value)) for value in set(values) if has_digit(value)]
+    if not days or not all(days):
+        return False
+    pairs = [(int(day[1]), int(day[2])) for day in days if day]
+    if harmless_heading < _CLEAR and len(pairs) > 1:
+        return True
+    # Scores share their denominator, and paired measurements are near each other.
+    is_spread = len({day for _, day in pairs}) > 3 and any(day > month + 9 for month, day in pairs)
+    return is_spread and any(day < month for month, day in pairs)
+
+
+def _are_small_numbers(values: Sequence[str]) -> bool:
+    return bool(values) and all(value.isdigit() and len(value) < 3 for value in values)
+
+
+def _are_own_codes(values: Sequence[str], harmless_values: float) -> bool:
+    """Whether each row has digits of its own, and a leading zero or the model says no quantity."""
+    codes = [value for value in values if not is_blank(value)]
+    if not _are_varied_digits(codes) or len(codes[0]) < 4 or all(map(_CLOCK.fullmatch, codes)):
+        return False
+    return harmless_values < 1 - _CLEAR or any(code.startswith("0") for code in codes)
+
+
+def _are_varied_digits(values: Sequence[str]) -> bool:
+    """Several numbers of one width, which hardly repeat and are not rounded."""
+    if len(values) < _SEVERAL or not all(value.isdigit() for value in values):
+        return False
+    is_round = 2 * sum(value.endswith("0") for value in values) > len(values)
+    is_varied = len(set(values)) > 0.8 * len(values)
+    return is_varied and not is_round and len(set(map(len, values))) == 1
 
 
 def _are_no_dates(sample: Sample) -> bool:
@@ -84,6 +148,8 @@ def _cannot_be(label: str, values: Sequence[str]) -> bool:
     """Whether the values are phrases, or JSON, whatever their heading says."""
     if label in ("ID", "PHONE", "EMAIL", "URL") and all(map(_PHRASE.fullmatch, values)):
         return True
+    if label == "URL" and all("、" in value or "。" in value for value in values):
+        return True
     return all(value.lstrip().startswith(('{"', '["', "[{")) for value in values)
 
 
@@ -94,15 +160,18 @@ def _decision(
     has_heading = bool(sample.heading or sample.upper)
     overall = _without_guesses(overall, by_heading, sample)
     probabilities = overall
-    if shares:
+    if shares and not _are_quantities(sample.values):  # a detector takes any number for an ID
         probabilities = overall * _DETECTOR_WEIGHT ** np.array([shares.get(a, 0) for a in ACTIONS])
         probabilities = probabilities / probabilities.sum()
     action = _action(probabilities)
     heading_agrees = has_heading and _action(by_heading) == action and by_heading[action] > 0.5
-    if has_heading and by_heading[_TEXT] > _SAYS_TEXT and not heading_agrees:
+    are_values = len(sample.values) >= _SEVERAL and overall[_KEEP] + overall[_TEXT] < _DIRECT_RISK
+    if has_heading and by_heading[_TEXT] > _SAYS_TEXT and not (heading_agrees or are_values):
         return Decision("", TEXT, decisions.BY_HEADING, round(float(by_heading[_TEXT]), 2))
     if action == _KEEP and (label := evident_label(representatives(sample.values))):
         return Decision("", label, decisions.BY_VALUES, 0.5, in_doubt=True)
+    if action == _KEEP and _are_days(sample.values, by_heading[_KEEP]):
+        return Decision("", "DATE", decisions.BY_VALUES, 0.5, in_doubt=True)
     if action == _KEEP and shares.keys() - set(ACTIONS):
         return Decision("", TEXT, decisions.BY_DETECTOR)
     hides = action < len(KNOWN_LABELS)
@@ -115,7 +184,8 @@ def _decision(
         # A lone number may be anything, and within a phrase the detector's bounds are better.
         is_number = not has_heading and len(value) < 7 and _NUMBER.fullmatch(value)
         is_guess = is_number and by_heading[action] < _DIRECT_RISK
-        if is_guess or 0 < sum(shares.values()) < _CLEAR:
+        is_address = ACTIONS[action] == "ADDRESS" and overall[action] > _SURE
+        if is_guess or (0 < sum(shares.values()) < _CLEAR and not is_address):
             return Decision("", TEXT, decisions.BY_DETECTOR)
     if shares and action != _action(overall):
         reason = decisions.BY_DETECTOR
@@ -133,18 +203,24 @@ def _without_guesses(overall: Floats, by_heading: Floats, sample: Sample) -> Flo
     if not sample.values or not all(value.isdigit() for value in sample.values):
         return overall
     digits = max(map(len, sample.values))
+    are_rounded = _are_quantities(sample.values) and all(v[-1] == "0" for v in sample.values)
+    are_codes = digits > 2 and _are_varied_digits(sample.values)
+    is_long_code = are_codes or (digits > 4 and not are_rounded)
     most_digits = {
         "SECRET": 6,
-        "ID": 3 if sample.heading else 2,
+        "ID": 3 if sample.heading and not are_codes else 2,
         "DATE": 2,
         "PHONE": 2,
         "ADDRESS": 2,
     }
     overall = overall.copy()
     for at, label in enumerate(KNOWN_LABELS):
-        is_guess = digits <= most_digits.get(label, 0) and by_heading[at] < _DIRECT_RISK
+        says_little = are_rounded or digits <= most_digits.get(label, 0)
+        is_guess = says_little and label in most_digits and by_heading[at] < _DIRECT_RISK
         if is_guess or label in ("PERSON", "EMAIL", "ORGANIZATION", "OCCUPATION"):
-            overall[_KEEP], overall[at] = overall[_KEEP] + overall[at], 0
+            # What looks like a long PIN is a code of some kind.
+            instead = _ID if label == "SECRET" and is_long_code else _KEEP
+            overall[instead], overall[at] = overall[instead] + overall[at], 0
     return overall
 
 

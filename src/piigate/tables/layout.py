@@ -7,6 +7,7 @@ go straight to their columns, until a row looks odd and opens another window.
 import re
 from collections import deque
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -14,9 +15,9 @@ import numpy as np
 from piigate.documents.grids import column_at, letters
 from piigate.documents.rows import Cell, Column, GridRow
 from piigate.tables.fields import Field
-from piigate.tables.inputs import Line
+from piigate.tables.inputs import Line, Sample
 from piigate.tables.model import Floats, table_model
-from piigate.tables.network import Role
+from piigate.tables.network import ACTIONS, Role
 from piigate.tables.values import has_digit, is_blank, outline
 
 WINDOW = 20  # rows
@@ -106,9 +107,16 @@ class Layout:
         is_record = mean[Role.UNDER] + mean[Role.HEADING] > 0.5 or (
             Role.UNDER in likeliest and row.cells.keys() <= self._names.keys()
         )
-        if is_record and not (Role.CAPTION in likeliest and Role.BESIDE in likeliest):
+        has_captions = Role.CAPTION in likeliest and Role.BESIDE in likeliest
+        if self._is_under_people(row) or (is_record and not has_captions):
             return [Role.UNDER] * len(likeliest)
         return [Role.CAPTION if role == Role.HEADING else Role(role) for role in likeliest]
+
+    def _is_under_people(self, row: GridRow) -> bool:
+        """Pairs under 項目 and 内容 are a form, but those under 内容 and 担当 are records."""
+        if len(self._names) != 2 or row.cells.keys() != self._names.keys() or row.follows_gap:
+            return False
+        return _announces_people(self._names[max(self._names)][0])
 
     def _add(self, row: GridRow, line: Line, roles: list[Role]) -> None:
         self._records = self._records + 1 if set(roles) == {Role.UNDER} else 0
@@ -230,6 +238,12 @@ class Layout:
         if not (wordy := self._wordy(row)) or wordy in self._usual:
             return False
         return 2 * len(wordy) >= len(row.cells.keys() & self._numeric)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _announces_people(heading: str) -> bool:
+    _, by_heading, _ = table_model().actions([[Sample(heading, "", [])]])
+    return bool(by_heading[0, ACTIONS.index("PERSON")] > 0.7)
 
 
 def _line(row: GridRow) -> Line:

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Sequence
 
 from piigate.documents.rows import Cell, Search
 from piigate.labels import KNOWN_DIRECT, KNOWN_LABELS
-from piigate.spans import Span
+from piigate.spans import Span, union
 from piigate.tables import values
 from piigate.tables.deciding import Detect
-from piigate.tables.decisions import KEEP, TEXT
+from piigate.tables.decisions import BY_PLAN, KEEP, TEXT
 from piigate.tables.fields import Field
 from piigate.tables.model import table_model
 from piigate.tables.network import CAPTION, TEXT_CLASSES
@@ -24,6 +24,12 @@ _FIGURES = re.compile(r"[A-Za-z]*\d(?:[-‐ー－/.:年月日\da-zA-Z]*[\d月日
 _DAY = re.compile(r"(?:0?[1-9]|1[0-2])/(?:0?[1-9]|[12][0-9]|3[01])(?: ?\(?[月火水木金土日]\)?)?$")
 _SPELT_OUT = re.compile(r"\d ?(?:年 ?\d+ ?月|月 ?\d+ ?日|[歳才])|(?:19|20)\d\d[-/.]\d\d?[-/.]\d")
 _JOINED = re.compile("[一-鿿ァ-ー]{2}|[A-Za-z]{2}")  # two characters of one compound
+_ASIDE = re.compile(r"[(（:：][一-鿿]")  # 長男(森)
+_TITLE = re.compile("さん|さま|様(?![式子態相])|先生|くん|ちゃん")
+_PIECE = re.compile(rf"(?:(?!{_TITLE.pattern})[^\W\d_])+")
+# How much a piece of a text must look like a name: before a title, if the dictionary knows it,
+# if it is one character or in Latin letters, and if it ends in a name.
+_TITLED_NAME, _BARE_NAME, _SURE_NAME, _FULL_NAME = 0.2, 0.8, 0.9, 0.02
 # How surely plain a value must be to stay. Many firms, places and jobs are plain words.
 _PLAIN = dict.fromkeys(("ORGANIZATION", "REGION", "OCCUPATION"), 0.998)
 _TYPICAL = 0.4  # if a field's values look this much like a label, one that does is no misfit
@@ -55,10 +61,40 @@ def _is_full_name(text: str, span: Span) -> bool:
     return span.label == "PERSON" and is_long and (is_confident or values.has_name(part))
 
 
+def _names_within(texts: Sequence[str]) -> dict[str, list[Span]]:
+    """Names that are set off within a short text, as in 田中_評価, 点数(佐藤) and 森さん担当分."""
+    pieces = {
+        text: [
+            piece
+            for piece in _PIECE.finditer(text)
+            if piece[0] != text or values.ends_in_name(text)
+        ]
+        for text in texts
+    }
+    classes = classes_of(piece[0] for some in pieces.values() for piece in some)
+
+    def is_name(piece: re.Match[str]) -> bool:
+        word = piece[0]
+        likeness = classes[word]["PERSON"]
+        if _TITLE.match(piece.string, piece.end()):
+            return likeness > _TITLED_NAME and values.has_name(word)
+        if values.ends_in_name(word):
+            return likeness > _FULL_NAME
+        if word.isascii() or len(word) == 1:
+            return likeness > _SURE_NAME and (len(word) > 4 or not word.isascii())
+        return likeness > _BARE_NAME and values.has_name(word)
+
+    return {
+        text: [Span(*piece.span(), "PERSON") for piece in some if is_name(piece)]
+        for text, some in pieces.items()
+    }
+
+
 def heading_spans(rows: Sequence[Sequence[str]], detect: Detect) -> dict[str, list[Span]]:
     """What is personal in each heading, such as the names and dates along the top of a rota."""
     classes = classes_of(text for row in rows for text in row)
     found = detect((text, "") for text in classes)
+    names = _names_within(list(classes))
     spans: dict[str, list[Span]] = {}
     for text, alone in classes.items():
         spans[text] = [
@@ -69,6 +105,8 @@ def heading_spans(rows: Sequence[Sequence[str]], detect: Detect) -> dict[str, li
         label = max((*KNOWN_DIRECT, "DATE"), key=alone.__getitem__)
         if not spans[text] and alone[label] > 0.9:
             spans[text] = [Span(*values.core(text, label), label, alone[label])]
+        if names[text]:
+            spans[text] = union([*spans[text], *names[text]])
     for row in dict.fromkeys(map(tuple, rows)):
         dates = [text for text in row if _DAY.match(values.plain(text))]
         for text in dates if len(dates) > 1 else ():  # 7/1 is a date beside 7/2
@@ -88,6 +126,7 @@ def read_kept(cells: Sequence[tuple[Cell, Field]], detect: Detect) -> None:
     classes = classes_of(
         part for (text, _), spans in found.items() for s in spans for part in (text, _part(text, s))
     )
+    names = _names_within([text for text, _ in found if _ASIDE.search(text)])
     for cell, field in cells:
         text = cell.text
         if values.has_own_caption(text) and not field.is_overruled:
@@ -96,6 +135,8 @@ def read_kept(cells: Sequence[tuple[Cell, Field]], detect: Detect) -> None:
         spans = found[text, cell.caption]
         if spans:
             cell.spans = [span for span in spans if _stands(span, text, classes, field)]
+        if names.get(text) and not field.is_overruled:
+            cell.spans = union([*cell.spans, *names[text]])
         may_mention = len(text) > 1 and text not in field.recurring and not field.is_overruled
         cell.search = Search.MENTIONS if cell.spans or may_mention else Search.NOTHING
 
@@ -126,6 +167,18 @@ def _stands(span: Span, text: str, classes: dict[str, Classes], field: Field) ->
     return _ordinary(classes[text]) < (0.5 if len(text) > 2 else 0.1)
 
 
+def _may_be_anything(text: str, field: Field) -> bool:
+    """Whether looking like a plain word is no reason for a value to stay in its hidden field."""
+    label = field.decision.action
+    if field.decision.reason == BY_PLAN:
+        return True
+    if label == "SECRET" and text.isascii():
+        return True
+    if label == "ORGANIZATION" and values.outline(text) in ("あ", "ア"):
+        return not field.is_long(text)  # ひまわり is a nursery
+    return label == "ADDRESS" and bool(values.has_digit(text)) and not field.is_long(text)
+
+
 def read_hidden(cells: Sequence[tuple[Cell, Field]]) -> None:
     """Hide odd values in fields that are hidden, unless they are clearly plain words or notes."""
     classes = classes_of(cell.text for cell, _ in cells)
@@ -136,7 +189,10 @@ def read_hidden(cells: Sequence[tuple[Cell, Field]]) -> None:
             sum(field.looks_like.get(name, 0) for name in (KEEP, CAPTION, TEXT)) > 0.6
         )
         # Almost any one character may be a name, where the heading announces one.
-        if len(text) == 1 and (field.heading_agrees or values.has_name(text)):
+        is_announced = field.heading_agrees or label == "PERSON"
+        if len(text) == 1 and (is_announced or values.has_name(text)):
+            is_plain = False
+        if _may_be_anything(text, field):
             is_plain = False
         if not is_plain or (others_are_plain and not field.is_long(text)):
             cell.spans = field.whole(text)

@@ -87,6 +87,14 @@ def has_name(text: str) -> bool:
     return any(word.kind == "人名" for word in words(fold(text).text))
 
 
+def ends_in_name(text: str) -> bool:
+    """Whether it is four or five kanji that end in a name, as with an unknown family name."""
+    if not 3 < len(text) < 6 or outline(text) != "字":
+        return False
+    kinds = [word.kind for word in words(fold(text).text)]
+    return kinds[-1:] == ["人名"] and has_name(text[-2:])
+
+
 def has_own_caption(text: str) -> bool:
     """Whether a cell is a small form in itself, as 年齢：45 is."""
     return bool(_OWN_CAPTION.match(text))
