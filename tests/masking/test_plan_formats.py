@@ -141,3 +141,10 @@ def test_a_dropped_name_is_still_hidden_in_the_rest_of_its_row(command, masked, 
     assert [record["備考"] for record in json.loads(output)] == expected
     frame = piigate.mask_table(pd.DataFrame(records(rows)), plan="plan.toml", detector=listed)
     assert list(frame["備考"]) == expected
+
+
+def test_a_label_hides_even_what_looks_like_a_plain_word(masked):
+    values = ["山田太郎", "丙野丁子", "会議室", "本日は晴れていたので歩いて来た"]
+    table = "氏名,備考\n" + "".join(f"{value},なし\n" for value in values)
+    Path("plan.toml").write_text('version = 1\n[columns]\n"氏名" = "PERSON"', "utf-8")
+    assert masked("a.csv", table, "--plan", "plan.toml") == "氏名,備考\n" + "[PERSON],なし\n" * 4
