@@ -21,7 +21,7 @@ from piigate.spans import Span
 
 BUILT_IN = "compact"  # the default
 # Each built-in detector's name and module, which is imported when it is first asked for.
-BUILT_INS = {"compact": "piigate.compact.detector"}
+BUILT_INS = {"compact": "piigate.compact.detector", "careful": "piigate.careful"}
 
 DetectorSpec = str | Path | Detector | None
 _Stamp = tuple[int, int, int] | None  # a file's size and times; None if it is gone
