@@ -9,12 +9,7 @@ import piigate
 
 LINES = (Path(__file__).parents[1] / "data" / "reported-cases.jsonl").read_bytes().splitlines()
 # By line, from 1. No rule can settle these, and the shipped model gets them wrong.
-MODEL_FAILS = {
-    *(4, 5, 12, 13, 14, 15, 34, 35, 36, 49, 50, 51, 55, 62),
-    *range(68, 76),
-    *range(97, 109),
-    132,
-}
+MODEL_FAILS = {4, 51, 73, 74, 104}
 
 
 def cases():
