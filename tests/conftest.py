@@ -13,6 +13,10 @@ if system_language() != "en":  # the tests read the commands' messages in Englis
 CLASSES = [f"{part}-{label}" for part in "SBEI" for label in ("private_person", "AGE")] + ["O"]
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "real_model: needs a published model, which it may download")
+
+
 @pytest.fixture(scope="session")
 def reference():
     import torch

@@ -128,8 +128,13 @@ def test_check_follows_the_cache_with_or_without_the_external_sets(bench, tmp_pa
 
     shutil.rmtree(bench.root / ".piigate" / "external")
     bench.run("report", "--check")
-    edit(bench.root / "fixtures" / "predictions" / "first" / "gold.txt", ":DATE", ":PHONE")
+    cache = bench.root / "fixtures" / "predictions" / "first" / "gold.txt"
+    intact = cache.read_bytes()
+    edit(cache, ":DATE", ":PHONE")
     assert "predictions" in bench.run("report", "--check", status=1)
+    assert statuses(report(bench)) == {"first": "refused"}
+    assert "first no longer gives the spans of first@1 on gold" in text(bench)
+    cache.write_bytes(intact)
     assert statuses(report(bench)) == {"first": "incomplete"}
     assert "| first | not measured |" in text(bench)
     assert not list((bench.root / "reports" / "figures").iterdir())

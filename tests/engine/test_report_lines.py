@@ -138,7 +138,8 @@ def test_a_former_champion_is_compared_on_the_documents_that_it_predicted(bench)
 def test_damaged_frozen_predictions_are_named(bench):
     for file in (bench.root / "detectors" / "champions").rglob("gold.txt"):
         edit(file, ":DATE", ":PHONE")
-    assert "is not the file that was frozen when zeta@1" in bench.run("report")
+    named = r"champions/main/\w+/gold.txt is not the file that was frozen when its champion"
+    assert re.search(named, bench.run("report"))
     assert "alpha may not ship" in written(bench)
 
 

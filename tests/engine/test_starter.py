@@ -10,7 +10,7 @@ from hatchling.builders.wheel import WheelBuilder
 from workbench import Bench, gold_records, piigate, record, write_jsonl
 
 from piigate.project import Project
-from piigate.project.criteria import Criteria
+from piigate.project.criteria import Criteria, Leak, Regression
 
 REPOSITORY = Path(__file__).parents[2]
 WORKFLOW = ".github/workflows/gates.yml"
@@ -26,7 +26,11 @@ def test_a_new_project_runs_at_once_on_the_default_criteria(tmp_path):
     criteria = Project(bench.root).criteria
     workflow = msgspec.structs.replace(criteria.workflow, sets=())
     assert msgspec.structs.replace(criteria, workflow=workflow) == Criteria(
-        version=1, lines=criteria.lines
+        version=1,
+        lines=criteria.lines,
+        # These two gates apply only where the criteria name them.
+        regression=Regression(exposed_documents=0.0),
+        leak=Leak(exposed_documents=0.25),
     )
 
 

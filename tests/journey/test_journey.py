@@ -32,7 +32,7 @@ def gold(texts):
 def promote_after_review(user, name):
     advice = re.search(r"pytest gates -m snapshot.*", user.run(f"piigate promote {name}", status=1))
     user.run(f"python -m {advice[0]}")
-    assert f"{name} is now the champion" in user.run(f"piigate promote {name}")
+    assert f"{name}@1 is now the champion" in user.run(f"piigate promote {name}")
 
 
 def test_the_machine_is_as_strict_as_it_claims(user):
@@ -54,7 +54,8 @@ def test_the_machine_is_as_strict_as_it_claims(user):
 
 def test_masking_a_shift_jis_table(user):
     assert user.run("piigate --version").startswith("piigate 0.")
-    assert "mask personal data" in user.run("piigate", status=2)
+    assert "個人情報をマスキング" in user.run("piigate", status=2)
+    assert "mask personal data" in user.run("piigate --lang en --help")
     user.write("notes.csv", "氏名,備考\n髙橋 健一,①代表電話は090-3861-2047\n")
     user.run("piigate mask notes.csv -o masked.csv")
     masked = "氏名,備考\r\n[PERSON],①代表電話は[PHONE]\r\n"
@@ -121,11 +122,11 @@ def own_project(user):
 def test_training_repairing_and_promoting_on_ones_own_data(own_project):
     project = own_project
     project.run("piigate train ward.toml")
-    assert "ward is now the champion" in project.run("piigate promote ward")
+    assert "ward@1 is now the champion" in project.run("piigate promote ward")
     quick = "steps=30 rounds=0 batch_characters=600 watched_characters=2000 learning_rate=0.01"
     options = " ".join(f"--with {setting}" for setting in quick.split())
     project.run(f"piigate repair mended --targets ../faults.jsonl {options}")
-    assert "mended is now the champion" in project.run("piigate promote mended")
+    assert "mended@1 is now the champion" in project.run("piigate promote mended")
     line = f"{NAME}さん。\n試験では、受注番号 QZX-48213を使う。\n"
     project.write("a.csv", line)
     project.run("piigate mask a.csv -o b.csv --detector mended")

@@ -15,10 +15,6 @@ VOCABULARY = [
 BIO = {"山": "B-PER", "田": "I-PER", "京": "B-LOC", "都": "I-LOC", "Ta": "B-PER", "様": "B-MISC"}
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "real_model: downloads a published model")
-
-
 @pytest.fixture
 def classifier(tmp_path):
     """Saves a BERT that gives each token the class that `tags` names, whatever its context."""

@@ -135,7 +135,7 @@ def test_the_loop_mends_the_targets_and_keeps_the_rest(tiny, tmp_path):
     (tmp_path / "gates").mkdir()
     project = piigate.project.Project(tmp_path)
     save = lambda folder: student.save(folder, best.bias)  # noqa: E731
-    save_candidate(project, "new", student.kind, student.labels, save, **student.fields)
+    save_candidate(project, "new", save)
     candidate = piigate.load_detector(tmp_path / "detectors" / "new.py")
     assert [span[:3] for span in candidate(["h.Z.e.X.a"])[0]] == [(6, 7, "PERSON")]
     assert student_of(candidate).labels == ("PERSON",)  # so it can be repaired in turn
