@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import piigate
+from piigate import careful
 from piigate.compact import features, model
 from piigate.compact.detector import WEIGHTS
 from piigate.compact.tagger import Tagger
@@ -40,7 +41,8 @@ def test_the_committed_predictions_come_from_the_weights_that_ship():
 
 
 def test_the_weights_fit_their_budget():
-    assert sum(file.stat().st_size for file in WEIGHTS.iterdir()) <= 12_000_000
+    files = [*WEIGHTS.iterdir(), *careful.WEIGHTS.iterdir()]
+    assert sum(file.stat().st_size for file in files) <= 32_000_000
 
 
 def test_spans_have_a_confidence():

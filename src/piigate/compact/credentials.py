@@ -111,9 +111,7 @@ def _assigned(text: str, caption: re.Match[str], separator: re.Match[str]) -> Sp
     elif caption["key"]:
         # A bare "key" is as often a dictionary's or a record's, so it needs a longer value.
         shortest = 16 if caption[0] in ("key", "キー", "sid") else 8
-        is_likely = (
-            len(written) >= shortest and written.isascii() and _NOT_A_WORD.search(written)
-        )
+        is_likely = len(written) >= shortest and written.isascii() and _NOT_A_WORD.search(written)
         is_likely = is_likely or (len(written) >= 20 and re.fullmatch("[A-Za-z=]+", written))
     else:
         # A plain word is a password only where it is evidently assigned.
