@@ -42,7 +42,7 @@ def test_links(page):
 
 def test_the_readme_lists_every_page():
     for readme in "README.md", "README.ja.md":
-        listed = set(re.findall(r"\(docs/([\w-]+\.md)", prose(ROOT / readme)))
+        listed = set(re.findall(r"\(docs/([\w.-]+\.md)", prose(ROOT / readme)))
         assert listed == {page.name for page in ROOT.glob("docs/*.md")}
 
 
