@@ -17,6 +17,7 @@ SETTINGS_FILES = ("pytest.ini", ".gitattributes", WORKFLOW)  # not copied as the
 PROJECT_FILES = (
     "gates/test_*.py",
     "detectors/compact.py",
+    "detectors/careful.py",
     "detectors/b[01].py",
     "detectors/opf_upstream.py",
     *(f"detectors/{peer}.py" for peer in ("ginza", "presidio", "union", "gliner", "huggingface")),
