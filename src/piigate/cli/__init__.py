@@ -55,7 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str]) -> int:
     parser = Parser(
-        prog="piigate", description="Acceptance gates for Japanese PII detectors.", epilog=EPILOG
+        prog="piigate",
+        description="Mask Japanese personal data, and gate detectors.",
+        epilog=EPILOG,
     )
     parser.add_argument("--version", action="version", version=_version(argv))
     add_language(parser)
