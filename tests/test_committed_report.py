@@ -17,7 +17,7 @@ def test_the_committed_report_is_up_to_date():
     assert not STAMP.match(committed)[3], f"reports/report.md lacks the external sets. {MEND}"
 
     # Without them, the analyses of the other sets can still be recomputed.
-    folds = re.findall(r"<details><summary>(.*?):(.*?)</details>", report.markdown, re.DOTALL)
+    folds = re.findall(r"<details><summary>([^<:]*):(.*?)</details>", report.markdown, re.DOTALL)
     at_hand = {name: text for name, text in folds if name not in report.evidence.absent}
     assert "field" in at_hand
     differing = [name for name, text in at_hand.items() if text not in committed]

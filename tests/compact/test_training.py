@@ -72,7 +72,7 @@ def test_augmentation_varies_values_and_keeps_held_out_ones_away():
 
 def test_the_runtime_agrees_with_torch():
     model = Model.load(WEIGHTS)
-    network = Network(model.shape, model.lexicon, 41, Dropout(0, 0))
+    network = Network(model.shape, model.lexicon, 1 + 4 * len(model.labels), Dropout(0, 0))
     network.continue_from(model, model.labels)
     features = Featurizer(model.lexicon)([parse_inline(NOTE)[0], "森"])
     expected = network(features).softmax(1).detach().numpy()

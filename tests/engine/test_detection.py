@@ -34,7 +34,7 @@ def test_detect_takes_one_text_or_many_with_captions(write, tmp_path, monkeypatc
         [],
         [Span(0, 1, "ID", 0.5)],
     ]
-    with pytest.raises(InputError, match="one of: compact, mine"):
+    with pytest.raises(InputError, match="one of: careful, compact, mine"):
         load_detector("yours")
 
 

@@ -169,7 +169,7 @@ def test_a_view_survives_a_link_a_reload_and_back(visit):
 
     page.goto(address.replace("report.html", "report.ja.html"))
     assert page.inner_text("#range") == "25 件中 21–25"
-    assert 0 <= page.locator("#spans").bounding_box()["y"] < 100
+    assert 0 <= round(page.locator("#spans").bounding_box()["y"]) < 100
     page.goto(address.replace("shared", "dropped"))
     assert page.inner_text("#range") == "The link names something that this report does not have."
 

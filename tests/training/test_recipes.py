@@ -56,3 +56,11 @@ def test_defaults_suit_the_kind(read, text, expected):
 def test_a_key_that_cannot_apply_is_refused(read, parts, message):
     with pytest.raises(InputError, match=f"recipe.toml: .*{message}"):
         read(*parts)
+
+
+def test_a_model_that_continues_from_a_built_in_one_keeps_its_labels(tmp_path):
+    file = tmp_path / "recipe.toml"
+    lines = ["version = 1", 'name = "a"', 'start_from = "compact"', 'sources = [{set = "a"}]']
+    file.write_text("\n".join([*lines, "[finishing]"]), encoding="utf-8")
+    recipe = read_recipe(file)
+    assert {"SECRET", "URL"} < set(recipe.settings.labels) == set(recipe.finishing.labels)

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, ValidationError, convert, field
 
+from piigate.detection.loading import BUILT_INS
+from piigate.labels import KNOWN_LABELS
 from piigate.project.schema import Amount, Count, Name, Share, StrictStruct, read_toml, unusable
 from piigate.training.kinds import KINDS
 from piigate.training.published import READERS
@@ -106,7 +108,10 @@ def _add_source_defaults(stated: dict[str, Any], folder: Path) -> None:
 
 
 def _carry_labels(stated: dict[str, Any]) -> None:
-    first, second = stated.get("settings"), stated.get("finishing")
+    """A model that continues from a built-in one keeps its labels, as does a second pass."""
+    first, second = stated.setdefault("settings", {}), stated.get("finishing")
+    if isinstance(first, dict) and str(stated.get("start_from")) in BUILT_INS:
+        first.setdefault("labels", KNOWN_LABELS)
     if isinstance(first, dict) and isinstance(second, dict) and "labels" in first:
         second.setdefault("labels", first["labels"])
 
