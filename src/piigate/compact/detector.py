@@ -1,6 +1,6 @@
 """The built-in detector, as a detector file. Importing it loads no model."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -40,22 +40,19 @@ def settings_of(folder: Path) -> dict[str, object]:
     return SETTINGS
 
 
-def with_rules(load: "Callable[[], Tagger]", also: Collection[str] = ()) -> Detect:
-    """The `detect` function of any tagger, with the shared reading and rules.
-
-    `also` names labels that the tagger lacks, to be given by the patterns alone.
-    """
+def with_rules(load: "Callable[[], Tagger]") -> Detect:
+    """The `detect` function of any tagger, with the shared reading and rules."""
     tagger = cache(load)
 
     def detect(texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[Span]]:
         from piigate.compact.pipeline import Pipeline
 
-        return Pipeline(tagger(), also)(texts, captions)
+        return Pipeline(tagger())(texts, captions)
 
     return detect
 
 
-def trained(folder: Path, also: Collection[str] = ()) -> Detect:
+def trained(folder: Path) -> Detect:
     """The `detect` function of a model that `piigate train` saved."""
 
     def load() -> "Tagger":
@@ -63,7 +60,7 @@ def trained(folder: Path, also: Collection[str] = ()) -> Detect:
 
         return Tagger.load(folder)
 
-    return with_rules(load, also)
+    return with_rules(load)
 
 
-detect = trained(WEIGHTS, LABELS)
+detect = trained(WEIGHTS)

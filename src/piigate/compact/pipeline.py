@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache
@@ -29,14 +29,11 @@ class _Input(NamedTuple):
 
 
 class Pipeline:
-    """A tagger with the reading and the rules around it.
+    """A tagger with the reading and the rules around it."""
 
-    `also` names labels that the tagger lacks, to be given by the patterns alone.
-    """
-
-    def __init__(self, tagger: Tagger, also: Collection[str] = ()) -> None:
+    def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
-        self._labels = frozenset([*tagger.labels, *also])
+        self._labels = frozenset(tagger.labels)
 
     def __call__(self, texts: Sequence[str], captions: Sequence[str]) -> Iterator[list[Span]]:
         """Each text's spans, in order."""

@@ -1,18 +1,15 @@
 """A fine-tuned OPF as it is stored: what differs from the checkpoint that it started from."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 from torch import Tensor
 
-from piigate.errors import InputError, check_version
-from piigate.files import atomic_write
+from piigate.errors import InputError
 from piigate.opf import DELTA
 from piigate.opf.network import Network
+from piigate.tensors import read_described, write_described
 
 VERSION = 1
 
@@ -34,19 +31,14 @@ class Delta:
             "revision": self.revision,
             "labels": self.labels,
         }
-        tensors = {name: tensor.cpu().contiguous() for name, tensor in self.tensors.items()}
-        with atomic_write(folder / DELTA) as file:
-            file.write(save(tensors, {"piigate": json.dumps(description)}))
+        write_described(folder / DELTA, self.tensors, description)
 
     @classmethod
     def load(cls, folder: Path) -> "Delta":
+        tensors, stated = read_described(folder / DELTA, VERSION)
         try:
-            with safe_open(folder / DELTA, "pt") as file:
-                stated = json.loads((file.metadata() or {})["piigate"])
-                tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
-            check_version(stated.get("version"), VERSION, folder)
             return cls(stated["base"], stated["revision"], tuple(stated["labels"]), tensors)
-        except (OSError, SafetensorError, KeyError, ValueError) as error:
+        except KeyError as error:
             raise InputError(f"{folder} is not a model made by `piigate train`: {error}") from None
 
     @torch.no_grad()
