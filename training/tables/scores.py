@@ -18,6 +18,10 @@ _CELLS = {
     "tsv": re.compile(r"[^\t\r\n]+"),
     "text": re.compile(r'"(?:[^"\\\n]|\\.)*"|[^\s|,:{}"]+(?: [^\s|,:{}"]+)*'),
 }
+# A timestamp is marked whole, but by the labels' rules its time of day may stay readable.
+_TIME_OF_DAY = re.compile(
+    r"[\sT]+(?:午[前後] ?)?\d\d?[:：時][\d:：.分秒]*(?: ?(?:[-+]\d\d:?\d\d|Z|[AP]M|UTC|JST))?$"
+)
 
 
 def _offsets(spans: Sequence[Span]) -> set[int]:
@@ -28,6 +32,8 @@ def outcomes(document: Document, predicted: list[Span]) -> Iterator[tuple[str, b
     """For each marked value and unmarked cell: its kind, whether it is right, and its text."""
     text, hidden = document.text, _offsets(predicted)
     for start, end, label, _ in document.spans:
+        if label == "DATE" and (time := _TIME_OF_DAY.search(text, start, end)):
+            end = time.start()
         is_hidden = all(at in hidden or not text[at].isalnum() for at in range(start, end))
         yield "direct" if label in KNOWN_DIRECT else "quasi", is_hidden, text[start:end]
     marked = _offsets([*document.spans, *document.unscored])
