@@ -1,11 +1,14 @@
 """The mixture of experts, with each expert run once on all the tokens routed to it."""
 
+from functools import cached_property
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from piigate.opf.compute import Linear, Map, affine
 from piigate.opf.config import Config
+from piigate.opf.frozen_experts import FrozenExpert, FrozenExperts, Packed
 
 GROUP = 1024  # most tokens per task, so that a popular expert does not hold up the other cores
 
@@ -22,10 +25,20 @@ class Experts(nn.Module):
         self.down_proj = nn.Parameter(torch.empty(count, inner, width))
         self.down_proj_bias = nn.Parameter(torch.empty(count, width))
 
+    @cached_property
+    def _frozen(self) -> list[FrozenExpert]:
+        gate_ups = map(Packed, self.gate_up_proj, self.gate_up_proj_bias)
+        downs = map(Packed, self.down_proj, self.down_proj_bias)
+        return list(map(FrozenExpert, gate_ups, downs))
+
     def forward(
         self, residual: Tensor, hidden: Tensor, choices: Tensor, shares: Tensor, run: Map[Tensor]
     ) -> Tensor:
         """Add the chosen experts' outputs for `hidden` to `residual`, in place."""
+        if torch.is_autocast_enabled("cpu") and not self.down_proj.requires_grad:
+            arguments = hidden, shares, choices, self._frozen, self.alpha, self.limit
+            added: Tensor = FrozenExperts.apply(*arguments)  # type: ignore[no-untyped-call]
+            return residual.add_(added)
         order = choices.flatten().argsort(stable=True)
         counts = choices.flatten().bincount().tolist()
         tasks = [
