@@ -20,18 +20,19 @@ def test_a_doubtful_span_is_drawn_as_often_as_the_teacher_believes_it():
     assert 650 < counts["森"] < 750
 
 
-def test_the_teacher_is_asked_once(tmp_path):
+def test_the_teacher_is_asked_once_and_gives_only_the_students_labels(tmp_path):
     file = tmp_path / "tutor.py"
     file.write_text(
         "calls = []\n"
         "def detect(texts):\n"
         "    calls.append(texts)\n"
-        "    return [[(0, 1, 'PERSON', 0.6)] for _ in texts]\n",
+        "    return [[(0, 1, 'PERSON', 0.6), (2, 3, 'URL', 1.0)] for _ in texts]\n",
         encoding="utf-8",
     )
     detector = piigate.load_detector(file)
     for _ in range(2):
-        corpus = Teacher(detector, tmp_path / "taught").label(Corpus([Document("a", "森の件")]))
+        teacher = Teacher(detector, tmp_path / "taught")
+        corpus = teacher.label(Corpus([Document("a", "森の件")]), ["PERSON"])
         assert corpus.documents[0].spans == (Span(0, 1, "PERSON", 0.6),)
     assert detector.module.calls == [["森の件"]]
 

@@ -90,6 +90,18 @@ def plan_blocks(config: Config, lengths: Sequence[int], device: torch.device) ->
     return [Block(list(run), rotations) for _, run in runs]
 
 
+def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, scale: float) -> Tensor:
+    """In bfloat16, plain products train four times as fast as the fused kernel."""
+    if not torch.is_autocast_enabled("cpu"):
+        return F.scaled_dot_product_attention(query, key, value, mask, scale=scale, enable_gqa=True)
+    # The heads that share a key are laid end to end, as if they were more queries.
+    sharing = query.shape[1] // key.shape[1]
+    scores = (query * scale).reshape(key.shape[1], -1, query.shape[3]) @ key[0].mT
+    if mask is not None:
+        scores = scores + mask.repeat(sharing, 1)
+    return (scores.softmax(-1) @ value[0]).view(query.shape)
+
+
 class Attention(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
@@ -120,7 +132,7 @@ class Attention(nn.Module):
             return torch.split(rows.transpose(0, 1)[None], counts, dim=2)
 
         mixed = [
-            F.scaled_dot_product_attention(*tile, scale=size**-0.5, enable_gqa=True)
+            attend(*tile, scale=size**-0.5)
             for tile in zip(
                 tiles(query, block.query_counts),
                 tiles(key.index_select(0, block.keys), block.key_counts),

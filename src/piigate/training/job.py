@@ -68,7 +68,7 @@ def train(
         teacher = Teacher(detector, work / "taught", progress)
         for number, entry in enumerate(recipe.sources):
             if entry.taught:
-                sources[number] = teacher.label(sources[number])
+                sources[number] = teacher.label(sources[number], labels)
             elif recipe.teach_open_labels:
                 sources[number] = teacher.complete(sources[number])
     early = [s for s, i in zip(sources, recipe.sources, strict=True) if not i.finishing_only]

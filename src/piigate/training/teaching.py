@@ -1,6 +1,6 @@
 """A teacher's spans as training labels, where a source leaves a label open."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,10 +22,10 @@ class Teacher:
     def __init__(self, detector: Detector, folder: Path, progress: Progress = silent) -> None:
         self._detector, self._folder, self._progress = detector, folder, progress
 
-    def label(self, corpus: Corpus) -> Corpus:
-        """For text with no labels of its own: all the teacher's spans, with their confidence."""
+    def label(self, corpus: Corpus, labels: Collection[str]) -> Corpus:
+        """For unlabelled text: the teacher's spans of those labels, with their confidence."""
         documents = [
-            replace(document, spans=tuple(found))
+            replace(document, spans=tuple(span for span in found if span.label in labels))
             for document, found in zip(corpus.documents, self._spans(corpus.documents), strict=True)
         ]
         return replace(corpus, documents=documents)
