@@ -62,6 +62,15 @@ def apply(rule, marked, *, doubtful=False, confidence=0.9):
         "自宅 {ADDRESS:34.685087, 135.805000} lat={ADDRESS:-33.8688}",
         "インスタは{ID:mii_chan.0412}です。{ID:@ono_t}さん、ログインID: {ID:tnakamura}",
         "/home/{ID:sueyoshi}/batch",
+        "D:\\Profiles\\{ID:u20417}\\a",
+        'user={ID:t.ono} by={ID:st019} "card_last4":"{ID:6032}" PatientID [{ID:3308172}]',
+        "{EMAIL:ono [at] example.org} {EMAIL:ono @ example.com} {EMAIL:ono@example.co,jp}",
+        "curl -s -u {ID:shop2}:{SECRET:Open_77} -H x",
+        "mysql -uroot -p{SECRET:Hana#21} crm; sshpass -p '{SECRET:yuki3}' ssh",
+        "初期PW {SECRET:Cp#4 82zz}\npassphrase: {SECRET:ringo wa akai}",
+        "オートロック {SECRET:*4081}、裏の数字は{SECRET:604}、door code is {SECRET:3860E}",
+        "金庫は{SECRET:右32左7右19}",
+        "{PERSON:Kowalski}-san, {PERSON:Yuina}-no-iPhone",
     ],
 )
 def test_proven_identifiers_need_no_tagger(marked):
@@ -83,6 +92,9 @@ def test_proven_identifiers_need_no_tagger(marked):
         "Chrome/120.0.0.0 version 10.2.14.1 1.2.3.4節 127.0.0.1 999.1.1.1 12:30:45 std::fs",
         "java.net.URL main.py ASP.NET file:/// @param @types/node 担当は@t.ono",
         "/home/user/app 画面ID: SCR001",
+        "user=request.user owner=current_user standby=node2 user=root",
+        "curl -u user:$TOKEN; mysql -p crm; mkdir -p out2",
+        "IVS/PW 11/10 握力 右32 左28 @l72 Mina-san",
     ],
 )
 def test_look_alikes_are_left(text):
@@ -113,6 +125,16 @@ def test_a_bare_number_with_a_check_digit_needs_only_suspicion():
         ("〒630-8113 {ADDRESS:法蓮町12}", "{ADDRESS:〒630-8113 法蓮町12}"),
         ("{DATE:4/12}~30と{DATE:5/1}-10時", "{DATE:4/12}~{DATE:30}と{DATE:5/1}-10時"),
         ("{ID:CVE-2025}-30066", "CVE-2025-30066"),
+        ("{ID:4901234567894} 会員{ID:4901234567894}", "4901234567894 会員{ID:4901234567894}"),
+        ("{ID:大分県第088412}号と第{ID:7730}号", "{ID:大分県第088412号}と第{ID:7730}号"),
+        ("{ADDRESS:桜台団地7号棟}の204です", "{ADDRESS:桜台団地7号棟の204}です"),
+        ("{ADDRESS:栄町2-1}の2軒先", "{ADDRESS:栄町2-1}の2軒先"),
+        ("{SECRET:Hanabi}#2019!で", "{SECRET:Hanabi#2019!}で"),
+        ("パスワード {SECRET:b1ue sea} で", "パスワード {SECRET:b1ue sea} で"),
+        ("番号はえす{ID:けーなな}にーえふです", "番号は{ID:えすけーななにーえふ}です"),
+        ("{ID:せんにひゃく}ろくじゅうさんに", "{ID:せんにひゃくろくじゅうさん}に"),
+        ("えー、{ID:びー7730}、二泊", "えー、{ID:びー7730}、二泊"),
+        ("{ID:7730}にご連絡、{ID:7731}のシール", "{ID:7730}にご連絡、{ID:7731}のシール"),
     ],
 )
 def test_patterns_correct_the_tagger(tagged, corrected):
@@ -146,6 +168,12 @@ def test_a_caption_counts_only_as_a_whole(caption, is_age):
 def test_a_model_without_the_url_label_keeps_what_a_url_holds():
     marked = "https://example.jp/{PERSON:ono}?e={EMAIL:ono@example.jp}"
     assert apply(lambda tagged: patterns.with_patterns(tagged, LABELS), marked) == marked
+
+
+def test_a_suspected_speaker_beside_a_named_one_is_a_person():
+    chat = "{PERSON:森}: どこ\n%s: 駅\nBot: 1\n%s: 今\nBot: 2\nNote: 3"
+    found = chat % (("{PERSON:Thuy}",) * 2)
+    assert apply(with_patterns, chat % ("Thuy", "Thuy"), doubtful=True) == found
 
 
 def test_a_doubtful_name_is_not_spread():

@@ -2,6 +2,7 @@
 
 import re
 
+from piigate.compact import spoken
 from piigate.compact.tagger import Tagged
 from piigate.spans import Span
 from piigate.text.words import name_end
@@ -25,6 +26,17 @@ _UNCUT_ELSEWHERE = re.compile(_IN_WORD)
 _REST_OF_HANDLE = re.compile(
     r"(?<=[A-Za-z])#[0-9]{4}(?![0-9])|(?<=[a-z])(?:[._][a-z]{1,12}+){0,3}[._]?[0-9]{2,8}(?![-/:0-9])"
 )
+_DICTATED = ("ID", "PHONE", "SECRET", "EMAIL", "ADDRESS")
+_NUMERAL = "[0-9〇一二三四五六七八九十]"
+# What belongs to a value although a tagger tends to stop before it.
+_REST = {
+    "ADDRESS": re.compile(
+        rf"(?:[の ]?[A-Z]?{_NUMERAL}{{1,4}}(?:号[室棟地]?(?![機車線])|棟|階|F(?![A-Za-z]))"
+        rf"|の{_NUMERAL}{{3,4}}+(?![年円人名件回台万])"
+        rf"|[の-]{_NUMERAL}{{1,4}}+(?![一-鿿つかヶァ-ヺA-Za-z%/:.,]))+"
+    ),
+    "SECRET": re.compile(r"(?:[!#$%*+@^~]++[A-Za-z0-9]*+)+"),
+}
 
 
 def completed(tagged: Tagged) -> list[Span]:
@@ -44,6 +56,9 @@ def completed(tagged: Tagged) -> list[Span]:
             end += 1
         if span.label == "PERSON":
             end = _end_of_name(tagged, start, end)
+        elif span.label in _DICTATED:
+            start, end = spoken.whole_run(text, start, end)
+            end = _end_of_value(text, span.label, start, end)
         if start < floor and done[-1].label == span.label:
             done[-1] = done[-1]._replace(end=end)
         elif (start, end) == (span.start, span.end) and start >= floor:
@@ -51,6 +66,14 @@ def completed(tagged: Tagged) -> list[Span]:
         else:
             done.append(span._replace(start=max(start, floor), end=end))
     return done
+
+
+def _end_of_value(text: str, label: str, start: int, end: int) -> int:
+    if label in _REST and (rest := _REST[label].match(text, end)):
+        return rest.end()
+    if label == "ID" and "第" in text[start:end] and text.startswith("号", end):
+        return end + 1  # 大分県第088412号
+    return end
 
 
 def _end_of_name(tagged: Tagged, start: int, end: int) -> int:

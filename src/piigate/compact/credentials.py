@@ -8,35 +8,39 @@ from piigate.spans import Span
 # Captions, matched in lower case.
 _PASSWORD = (
     "パスワ[ー一]ド|ぱすわーど|パスフレーズ|暗号化キー|事前共有鍵|合言葉|パス(?![ァ-ー])"
-    "|password|passwd|passphrase|pwd|pw|pass|psk"
+    "|password(?:_confirm(?:ation)?)?|passwd|passphrase|pwd|pw|pass|psk"
 )
 _KEY = (
     "(?:api|アクセス|シークレット|ライセンス)?キー(?![ァ-ー])|シークレット|トークン|秘密鍵"
     "|(?:api|access|secret|private|account)[_ -]?key|key(?:_base)?|secret|token|bearer|basic"
-    "|session_?id|sid"
+    "|session_?id|sid|otp_seed"
 )
 _CODE = (
-    "暗証番号|暗証|(?:セキュリティー?|認証|確認|パス|ワンタイム|ドア|解[除錠]|pin)コード|(?:認証|解錠)番号"
-    "|キー(?:ボックス|box)|裏面?の[3三]桁|pin|cvv2?|cvc2?|otp|passcode"
+    "暗証番号|暗証|(?:セキュリティー?|認証|確認|パス|ワンタイム|ドア|解[除錠]|pin)コード|(?:認証|解錠)番号(?:[1-9](?=:))?"
+    "|(?:鍵|かぎ|カギ|金庫|ロック|ダイヤル)の?(?:番号|ばんごう)|(?:オート|スマホの?|画面)ロック(?:解除)?"
+    "|キー(?:ボックス|box)|(?:裏面?|うら)の(?:[3三](?:桁|けた)|数字)"
+    "|pin|cvv2?|cvc2?|otp(?!_seed)|passcode|(?:door|access|security|verification) code"
 )
 _ANY_CAPTION = re.compile(f"{_PASSWORD}|{_KEY}|{_CODE}")
 # Every caption holds one of these. Testing for them costs far less than the pattern does.
 _JAPANESE_HINT = re.compile(
-    "パス|ぱすわ|キー|鍵|合言葉|シークレ|トークン|暗証|コード|認証番|解錠|桁"
+    "パス|ぱすわ|キー|鍵|合言葉|シークレ|トークン|暗証|コード|認証番|解錠|桁|かぎ|カギ|金庫|ロック|ダイヤル|裏の|うらの"
 )
-_LATIN_HINT = re.compile("pass|pw|psk|pin|key|secret|session|sid|token|bearer|basic|cv[cv]|otp")
+_LATIN_HINT = re.compile(
+    "pass|pw|psk|pin|key|secret|session|sid|token|bearer|basic|cv[cv]|otp| code"
+)
 _CAPTION = re.compile(
     f"(?:(?P<code>{_CODE})|(?P<key>{_KEY})|(?P<password>{_PASSWORD}))(?!(?<=[a-z])[a-z])"
 )
 _SEPARATOR = re.compile(
     r"""(?:\([^()\n]{1,12}\))?["'】\]]?(?: value)? {0,8}"""
-    r"""(?P<sign>=>|:=|[:=→]|は、?|が|を|って)? {0,8}(?P<quote>["'`「『])?"""
+    r"""(?P<sign>=>|:=|[:=→]|は、?|が|を|って|is )? {0,8}(?P<quote>["'`「『])?"""
 )
 _QUESTION = re.compile(
     r"[^0-9\n]{0,24}(?:ますか?|ください|どうぞ|ですか|は)[。?]?\n(?:[^\n:]{1,12}[: ] ?)?"
 )
 _HESITATION = re.compile("(?:はい|えー+っ?と?|えっと|あのー?|ですね|[、 ])*")
-_DIGITS = re.compile(r"[0-9]{3,8}(?:[- ][0-9]{3,4})?(?![0-9A-Za-z]|[-./:][0-9])")
+_DIGITS = re.compile(r"[*#]?[0-9]{3,8}(?:[- ][0-9]{3,4})?(?![0-9A-Za-z]|[-./:][0-9])")
 _BARE_VALUE = re.compile(r"(?:(?![&;,]\w+=|[,;][\"' ])[!#-&(-;=?-_a-~]){1,4000}+", re.ASCII)
 _QUOTED_VALUE = re.compile(r"""[^"'`「」『』\n]{1,4000}+(?=["'`」』])""")
 _UNIT = re.compile(" ?(?:文字|桁|[回日分秒個件年月円]|[かヶ]月|時間|以[上下内])")
@@ -44,15 +48,29 @@ _UNIT = re.compile(" ?(?:文字|桁|[回日分秒個件年月円]|[かヶ]月|�
 _NO_VALUE = re.compile(
     r"(?i:[-*x.#_?]+|null|none|nil|true|false|yes|no|undefined|str(?:ing)?|required|hidden|text"
     r"|\[?(?:filtered|redacted|masked)\]?|your[-_].*|password|passwd|token|secret|error|failed)"
-    r"|\$[A-Z_]+|\$?[{(].*|%[\w(].*[%s]|[\w.:]+[(\[](?:[\w.,]*[)\]][;,.?]*)?"
+    r"|[0-9]{1,2}/[0-9]{1,2}|\$[A-Z_]+|\$?[{(].*|%[\w(].*[%s]|[\w.:]+[(\[](?:[\w.,]*[)\]][;,.?]*)?"
     r"|(?:self|this|process|os|config|settings|req|request|params|user|env)\.[\w.]+;?|[./~]*/[a-z/_.]+"
 )
 _NOT_A_WORD = re.compile("[0-9!#$%&*+@^~]")
 
-_REACH, _LONGEST_PASSWORD = 30, 130  # characters
+_REACH, _LONGEST_PASSWORD, _LONGEST_GROUP = 30, 130, 5  # characters
 _LATIN_WORD = re.compile(r"[!#-&*+./0-9:;=?-Z^_a-z~-]{8,}")
 # Letters and digits, other than a product such as Office365, a file, an address or a setting.
 _PASSWORD_LIKE = re.compile(r"(?=.*[a-z])(?=.*[0-9])(?![A-Za-z]+[0-9]{1,3}$)[^.:/=]+")
+
+# The rest of a passphrase, or of a password printed in groups: short words that end the line.
+_MORE_WORDS = re.compile(r"(?: [!#-&*+0-9?-Za-z]{1,10}){1,6}$", re.MULTILINE)
+
+_COMMAND_HINT = re.compile(" -[up]| --user")
+_COMMAND = re.compile(
+    r"""(?:curl|lftp)\b[^\n]{0,200}? (?:-u|--user) """
+    r"""["']?(?P<user>[\w.@-]+)[:,](?P<login>[^\s"';]+)"""
+    r"""|(?:mysql\w*\b[^\n]{0,200}? -p|sshpass -p ?)["']?(?P<password>[^\s"';]+)""",
+    re.ASCII,
+)
+_TURN = "(?:右|左|みぎ|ひだり)[にへ]?(?:[0-9]回)?で?"
+_DIAL = re.compile(f"{_TURN}[0-9]{{1,2}}(?:[、 ・→]?{_TURN}[0-9]{{1,2}})+(?![0-9回])")
+_LOCK = re.compile("鍵|かぎ|カギ|金庫|ダイヤル|ポスト|錠")
 
 _TOKEN_HINT = re.compile(r"_[\w-]{20}|-[\w-]{20}|AIza|A[KS]IA|eyJ|SG\.|-BEGIN", re.ASCII)
 _TOKEN = re.compile(
@@ -68,6 +86,11 @@ _TOKEN = re.compile(
 
 
 def secrets(text: str) -> Iterator[Span]:
+    """Secrets, and the account that a command gives with one."""
+    yield from _in_commands(text)
+    for dial in _DIAL.finditer(text) if "左" in text or "ひだり" in text else ():
+        if _LOCK.search(text, max(dial.start() - _REACH, 0), dial.start()):
+            yield Span(*dial.span(), "SECRET")
     if _TOKEN_HINT.search(text):
         for token in _TOKEN.finditer(text):
             yield Span(*token.span(token.lastgroup or 0), "SECRET")
@@ -83,6 +106,15 @@ def secrets(text: str) -> Iterator[Span]:
         if (caption := _CAPTION.match(lower, start)) and (span := _value(text, caption)):
             done = span.end
             yield span
+
+
+def _in_commands(text: str) -> Iterator[Span]:
+    for command in _COMMAND.finditer(text) if _COMMAND_HINT.search(text) else ():
+        secret = "login" if command["user"] else "password"
+        if not _NO_VALUE.fullmatch(command[secret]):
+            if command["user"]:
+                yield Span(*command.span("user"), "ID")
+            yield Span(*command.span(secret), "SECRET")
 
 
 def _value(text: str, caption: re.Match[str]) -> Span | None:
@@ -120,7 +152,14 @@ def _assigned(text: str, caption: re.Match[str], separator: re.Match[str]) -> Sp
         is_likely = is_assigned or is_named or _NOT_A_WORD.search(written)
         if caption[0] == "パス":  # which is also a path, and a clinical pathway
             is_likely = re.search("[0-9]", written) and re.fullmatch(r"[^/\\.]+", written)
-    return Span(value.start(), value.start() + len(written), "SECRET") if is_likely else None
+    if not is_likely:
+        return None
+    end = value.start() + len(written)
+    if caption["password"] and (more := _MORE_WORDS.match(text, end)):
+        is_phrase = caption[0] in ("passphrase", "パスフレーズ")
+        if is_phrase or (len(written) <= _LONGEST_GROUP and re.search("[0-9]", more[0])):
+            end = more.end()
+    return Span(value.start(), end, "SECRET")
 
 
 def _announced(text: str, caption: re.Match[str]) -> Span | None:

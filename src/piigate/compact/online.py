@@ -16,11 +16,13 @@ _LETTER = "A-Za-z0-9À-ÖØ-öø-ɏḀ-ỿͰ-ԯ"
 _JAPANESE = "々ぁ-ゖァ-ヺー一-鿿"
 _NOUN = "々ァ-ヺー一-鿿"  # without hiragana, which begins the sentence's next word
 
-_AT = r"@|\(at\)|\[at\]|アットマーク|あっとまーく"  # also as written against spam, and as spoken
+# Also as written against spam, as spaced by OCR, and as spoken.
+_AT = r"@| ?[(\[]at[)\]] ?| @ (?=[a-z])|アットマーク|あっとまーく"
 _DOT = r"(?:\.|ドット|どっと)"
 _DOMAIN = re.compile(
     rf"(?:{_AT})(?:(?:[{_LETTER}-]++|(?<=@)[{_JAPANESE}]{{1,20}}+){_DOT})+"
     r"(?P<top>[A-Za-z]{2,}+|コム|ネット|ジェーピー)(?:\.[A-Za-z]{2,}+)*"
+    r"(?:[01][a-z]+|(?<=\.(?:co|ne|or|ac|go|lg))[, ]jp)?"  # misread
 )
 _MAILBOX_BACKWARDS = re.compile(
     rf"[{_LETTER}_.%+'-]*[{_LETTER}_]|[{_NOUN}.]{{1,16}}|[ぁ-ゖ]{{1,8}}"
@@ -65,7 +67,16 @@ _CAPTIONED_HANDLE = re.compile(
     rf"|{_SERVICE}|(?<!\w)ID)[はが:、 ]{{1,3}}(?P<handle>@?{_HANDLE})(?![(/@]|://)"
 )
 _HANDLE_LIKE = re.compile(r"@?[a-z].*[0-9_.]")
-_HOME = re.compile(r"(?:/home/|/Users/|\\Users\\\\?)(?P<name>[A-Za-z][\w.-]{1,31})", re.ASCII)
+_HOME = re.compile(
+    r"(?:/home/|/Users/|\\(?:Users|Profiles|Documents and Settings)\\\\?)"
+    r"(?P<name>[A-Za-z][\w.-]{1,31})",
+    re.ASCII,
+)
+_ACCOUNT_FIELD = re.compile(
+    r"(?:user(?:_?(?:name|id))?|login(?:_?id)?|uid|owner|operator|reviewer|assignee|sub|by)"
+    rf"""(?:=["']?|": ?")(?P<name>(?=[A-Za-z]){_HANDLE})(?![(/@:\[\\])"""
+)
+_ACCOUNT_LIKE = re.compile(r".*[0-9].*|[a-z][._-][a-z]+|[a-z]+[._-][a-z]")
 _NOBODY = re.compile(
     "(?i)user(?:name)?|admin(?:istrator)?|root|guest|test|public|shared|default|ubuntu|ec2-user"
     "|runner|node|app|www|deploy|vagrant|postgres|you|me|name|foo|example|null|none|string"
@@ -110,7 +121,7 @@ def handles(tagged: Tagged) -> Iterator[Span]:
     for match in _AT_HANDLE.finditer(text) if "@" in text else ():
         start, end = match.span()
         if (
-            re.search("[0-9]{2}", match[0])
+            re.search("[A-Za-z_]{2}.*[0-9]{2}", match[0])
             or _ADDRESSED.match(text, end)
             or _SOCIAL.search(text, max(start - 16, 0), end + 8)
         ):
@@ -119,9 +130,18 @@ def handles(tagged: Tagged) -> Iterator[Span]:
         name = match["handle"]
         if (match["sure"] or _HANDLE_LIKE.match(name)) and not _NOBODY.fullmatch(name):
             yield Span(*match.span("handle"), "ID")
-    for match in _HOME.finditer(text) if "/home/" in text or "Users" in text else ():
+    for match in (
+        _HOME.finditer(text) if "/home/" in text or "s\\" in text or "/Users" in text else ()
+    ):
         if not _NOBODY.fullmatch(match["name"]):
             yield Span(*match.span("name"), "ID")
+    for match in _ACCOUNT_FIELD.finditer(text) if "=" in text or '":' in text else ():
+        start, end = match.span("name")
+        # In source code, the same keys are followed by variables.
+        is_likely = _ACCOUNT_LIKE.fullmatch(match["name"]) or tagged.doubtful[start:end].all()
+        is_key = not text[match.start() - 1 : match.start()].isalpha()
+        if is_key and is_likely and not _NOBODY.fullmatch(match["name"]):
+            yield Span(start, end, "ID")
 
 
 def _bare_hosts(text: str) -> Iterator[Span]:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from operator import attrgetter
 
 import phonenumbers
-from stdnum import luhn
+from stdnum import ean, luhn
 from stdnum.jp import in_ as my_number
 
-from piigate.compact import credentials, online, places
+from piigate.compact import credentials, names, online, places
 from piigate.compact.completion import completed
 from piigate.compact.tagger import Tagged
 from piigate.spans import Span, overlapping
@@ -20,8 +20,11 @@ _LOOK_ALIKES = {
     "EMAIL": re.compile(r"[@\w./-]+@[v^~]?[0-9][\w.-]*|git@.*", re.ASCII),
     "ID": re.compile("(?:CVE|CWE|JVNDB)-[-0-9]+|KB[0-9]{7}"),
 }
-_CAPTIONED = re.compile(r"(?:法人番号|下[4四]桁)[はが: ]{0,3}(T?[0-9]{13}|[0-9]{4})(?![0-9])")
-_FIELD = re.compile(r"""[:=] ?["']?(?P<number>[0-9]{6,}+)(?![\w./:-])""", re.ASCII)
+_BARCODE = re.compile("(?:4[59][0-9]|97[89])[0-9]{10}")  # of Japanese goods, and of books
+_CAPTIONED = re.compile(
+    r"""(?:法人番号|下[4四]桁|last_?4)[はが:= "']{0,4}(T?[0-9]{13}|[0-9]{4})(?![0-9])"""
+)
+_FIELD = re.compile(r"""(?:[:=] ?["']?| \[)(?P<number>[0-9]{6,}+)(?![\w./:-])""", re.ASCII)
 _KEY = re.compile(r"""[A-Za-z][\w-]*(?=["']?$)""", re.ASCII)
 _LONGEST_KEY = 32
 _RANGE_END = re.compile(
@@ -44,6 +47,7 @@ _CHECKED = re.compile(
 )
 _CARD_ISSUER = re.compile("4|5[1-5]|2[2-7]|3[04-8]|6[025]")
 _REMAINDER = re.compile(r"\w.*\w", re.DOTALL)
+_MORE = re.compile(r"[ ,.!#+\w-]+", re.ASCII)
 _START, _END = attrgetter("start"), attrgetter("end")
 
 
@@ -64,9 +68,9 @@ def _has_check_digit(written: str) -> bool:
 
 def _captioned_numbers(text: str) -> Iterator[Span]:
     """Numbers that only the word before them gives away, as in `pension_no: 5414505003`."""
-    if "法人番号" in text or "桁" in text:
+    if "法人番号" in text or "桁" in text or "last" in text:
         yield from (Span(*match.span(1), "ID") for match in _CAPTIONED.finditer(text))
-    for field in _FIELD.finditer(text) if ":" in text or "=" in text else ():
+    for field in _FIELD.finditer(text) if ":" in text or "=" in text or "[" in text else ():
         key = _KEY.search(text, max(field.start() - _LONGEST_KEY, 0), field.start())
         if key and (label := announced_label(key[0])) in ("ID", "PHONE"):
             yield Span(*field.span("number"), str(label))
@@ -117,8 +121,26 @@ def _outside(span: Span, proven: list[Span], text: str) -> Iterator[Span]:
             yield span._replace(start=rest.start(), end=rest.end())
 
 
+def _with_tagged_rest(span: Span, tagged: list[Span], proven: list[Span], text: str) -> Span:
+    """A pattern stops at a space or a misread sign, where the tagger may see the value go on."""
+    if span.label not in ("SECRET", "EMAIL"):
+        return span
+    for other in overlapping(tagged, span.start, span.end):
+        if other.label != span.label or len(overlapping(proven, other.start, other.end)) > 1:
+            continue
+        if span.end < other.end and _MORE.fullmatch(text, span.end, other.end):
+            span = span._replace(end=other.end)
+        # What the tagger adds before a secret is its caption.
+        if span.label == "EMAIL" and _MORE.fullmatch(text, other.start, span.start):
+            span = span._replace(start=other.start)
+    return span
+
+
 def _is_look_alike(span: Span, text: str) -> bool:
-    """Whether the tagger took a speaker's tag, a version or an advisory for an identifier."""
+    """Whether the tagger took a speaker's tag, a version, an advisory or a barcode for a value."""
+    if span.label == "ID" and (barcode := _BARCODE.fullmatch(text, span.start, span.end)):
+        is_announced = re.search("番号|会員|カード|ID", text[max(span.start - 8, 0) : span.start])
+        return bool(ean.is_valid(barcode[0])) and not is_announced
     shape = _LOOK_ALIKES.get(span.label)
     return bool(shape and shape.fullmatch(text, span.start, span.end))
 
@@ -129,6 +151,7 @@ def _proven(tagged: Tagged, labels: Collection[str]) -> list[Span]:
     if not _LATIN_OR_DIGIT.search(text):
         return []
     found = [
+        *names.in_other_scripts(tagged),
         *credentials.secrets(text),
         *online.emails(text),
         *online.urls(text),
@@ -158,4 +181,5 @@ def with_patterns(tagged: Tagged, labels: Collection[str]) -> list[Span]:
     proven = _proven(tagged, labels)
     if not proven:
         return spans
+    proven = [_with_tagged_rest(span, spans, proven, text) for span in proven]
     return sorted([*proven, *(part for span in spans for part in _outside(span, proven, text))])

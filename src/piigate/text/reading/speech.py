@@ -32,8 +32,10 @@ _SPOKEN_GROUP = re.compile(f"(?:{_WORD})++")
 _HINT = re.compile("|".join([*_CLEAR, *(f"{kanji}[{''.join(_KANJI)}]{{2}}" for kanji in _KANJI)]))
 _FIGURE = re.compile(r"\d")
 _KATAKANA = re.compile("[ァ-ヺー]")
+_KANJI_WORD = re.compile("(?!番|号)[一-鿿]")
 _HONORIFIC = re.compile("(?<=[々一-鿿ァ-ヺー])(?<![号話桁])さん")
-_PARTICLE = re.compile("[にご](?!番|号)(?=[一-鿿])")  # …に電話, …ご連絡
+# …に電話, …ご連絡. Few words take the prefix, so before any other, ご is the last digit.
+_PARTICLE = re.compile("に(?!番|号)[一-鿿]|ご[連確注住本登利案予請用自家契返希不了担使依質都指名]")
 
 _FILLER = (
     "はい|ハイ|ええと?|えー+っ?と?|えっと|あのー*|あー+っ?|あっ|あ(?=、)|うん|うーん|んー+|そのー+|ハイフン"
@@ -43,13 +45,14 @@ _FILLER = (
 )
 _TIME = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]{1,3})?"
 _ROLE = (
-    "OP|CU|[A-Z]|オペレーター?|お客様|お客さま|顧客|客|カスタマー|担当者?|窓口|受付|職員|相談者|患者"
-    "|(?:話者|(?i:speaker))[ _]?[0-9A-Z]{1,2}|(?i:agent|operator|customer|caller|user|bot)"
+    "OP|CU|[A-Z]|オペレーター?|お客様|お客さま|顧客|客|カスタマー|担当者?|窓口|受付|職員|相談者|患者|係員|CS"
+    "|(?:話者|(?i:speaker|spk|ch)|S(?=[0-9]))[ _]?[0-9A-Z]{1,2}"
+    "|(?i:agent|operator|customer|caller|user|bot)"
 )
 _TURN = (
     rf"\n(?:\n?(?:[0-9]{{1,5}}\n)?{_TIME} --> {_TIME}\n)?"  # a subtitle's cue
     rf"(?:[\[(]?{_TIME}[\])]? ?)?"
-    rf"(?:[\[【](?:{_ROLE})[\]】]|(?:{_ROLE})[:> ]|(?P<speaker>[^\s\d:][^\n:、。]{{0,15}}:))?"
+    rf"(?:[\[【](?:{_ROLE})[\]】]|(?:{_ROLE})[:>)|/\t ]|(?P<speaker>[^\s\d:][^\n:、。]{{0,15}}:))?"
 )
 _GAP_PART = re.compile(rf"(?P<turn>{_TURN})|(?P<filler>{_FILLER})|[の、。,.… ?!ー-]")
 _LONGEST_GAP = 160
@@ -101,6 +104,8 @@ def _trimmed(text: str, start: int, end: int) -> Range:
         return start, start
     if _HONORIFIC.match(text, start):
         start += len("さん")
+    if text.endswith("にご", start, end) and _KANJI_WORD.match(text, end):
+        return start, end - len("にご")
     return start, end - 1 if _PARTICLE.match(text, end - 1) else end
 
 
@@ -109,11 +114,12 @@ def _is_number(groups: Sequence[Sequence[str]]) -> bool:
     if all(word in _KANJI for word in words):
         # 一二三 and 七五三 are words, 〇〇〇 is a blank, and 二、三、四、五 is a list.
         return any(
-            len(group) >= (3 if "〇" in group else 4) and set(group) != {"〇"} for group in groups
+            len(group) >= (3 if {"〇", "零"} & {*group} else 4) and set(group) != {"〇"}
+            for group in groups
         )
     clear = [word for word in words if word in _CLEAR]
     if len(words) == 3:
-        return len(set(clear)) >= 2
+        return len(set(clear)) >= 2 or (len(clear) == 2 and words[1] in _KANJI)
     return len(words) > 3 and (len(clear) >= 2 or (len(words) > 5 and bool(clear)))
 
 
@@ -206,7 +212,7 @@ def _gap_end(text: str, start: int, limit: int) -> int:
 
 def _bridge(text: str, start: int, end: int, joint: str) -> Iterator[Change]:
     """A gap as `joint`. A speaker's tag may be a name, so it is set aside and still read."""
-    if not text[start:end].strip("の -ー."):
+    if not text[start:end].replace("の、", "").strip("の -ー."):
         yield Change(start, end, joint)
         return
     for part in _GAP_PART.finditer(text, start):
