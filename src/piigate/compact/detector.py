@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Detect = Callable[[Sequence[str], Sequence[str]], Iterator[list[Span]]]
 
 # Raise this whenever a change to the code changes a span: tests/test_runtimes.py checks it.
-RUNTIME = 3
+RUNTIME = 4
 NETWORK = "network.safetensors"
 WEIGHTS = Path(__file__).parent / "weights"
 CODE: list[Path] = []  # detector files list this in FILES; RUNTIME stands for the code
