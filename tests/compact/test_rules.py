@@ -70,6 +70,14 @@ def apply(rule, marked, *, doubtful=False, confidence=0.9):
         "初期PW {SECRET:Cp#4 82zz}\npassphrase: {SECRET:ringo wa akai}",
         "オートロック {SECRET:*4081}、裏の数字は{SECRET:604}、door code is {SECRET:3860E}",
         "金庫は{SECRET:右32左7右19}",
+        "MAIL_PASS={SECRET:sumire}\nAPP_PASSWORD={SECRET:qwer tyui asdf ghjk}",
+        "パスワード" + " " * 14 + ":{SECRET:suzuran}",
+        "秘密の質問の答え:{SECRET:たま}",
+        "enable password 7 {SECRET:104D000A0618}\nsnmp-server community {SECRET:Ward7} RO",
+        "ono:{SECRET:$6$Qx1$" + "aB3./" * 6 + "}:19700",
+        "From: {PERSON:Lund, Erik} [mailto:{EMAIL:elund@example.se}]",
+        "{PERSON:Maria Santos} <{EMAIL:m.santos@example.ph}>",
+        "Acme Support <{EMAIL:support@example.com}>",
         "{PERSON:Kowalski}-san, {PERSON:Yuina}-no-iPhone",
     ],
 )
@@ -94,6 +102,7 @@ def test_proven_identifiers_need_no_tagger(marked):
         "/home/user/app 画面ID: SCR001",
         "user=request.user owner=current_user standby=node2 user=root",
         "curl -u user:$TOKEN; mysql -p crm; mkdir -p out2",
+        "PW 9.5mm pass: done",
         "IVS/PW 11/10 握力 右32 左28 @l72 Mina-san",
     ],
 )

@@ -16,6 +16,13 @@ from piigate.text.reading.detecting import across_segments, inside_urls, with_re
 PAIRS = [
     ("q={PERSON:%E6%A1%90%E5%B1%B1+%E7%9B%B4}&p=1", "q={PERSON:桐山 直}&p=1"),
     ("q={PERSON:%8E%52%93%63}", "q={PERSON:山田}"),
+    ("q={PERSON:%8ER%93c%91%BE%98Y}&p=1", "q={PERSON:山田太郎}&p=1"),
+    ("=E3=80=82 {EMAIL:ono.t}=\r\n{EMAIL:aro@example.jp}", "。 {EMAIL:ono.taro@example.jp}"),
+    (r"{EMAIL:ono\_t@example.jp}", "{EMAIL:ono_t@example.jp}"),
+    (
+        "Speaker 1  0:32\n{PHONE:090}\n\nSpeaker 2  0:35\n{PHONE:88412937}",
+        "Speaker 1  0:32\n{PHONE:090-88412937}",
+    ),
     ("to={EMAIL:ono%2540example.jp}", "to={EMAIL:ono@example.jp}"),
     ("{PERSON:=E6=A1=90=\r\n=E5=B1=B1}様", "{PERSON:桐山}様"),
     ("{PERSON:宇田&#24029;&#x6075;}&nbsp;様", "{PERSON:宇田川恵} 様"),
@@ -89,6 +96,7 @@ def test_spans_move_both_ways(written, reading):
         "<山田>こんにちは</山田>",
         "評価 1 2 3 4 5",
         "O157 SpO2 5l",
+        "total =\n3",
         "参加者は次のとおり\n山田太郎\n佐藤花子",
         "会議は十時から本社の会議室\n場所:三階",
         "090-4172-8836\n080-5521-7743\na@example.jp\nb@example.jp",

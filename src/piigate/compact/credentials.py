@@ -1,8 +1,9 @@
-"""Passwords, codes, keys and tokens: after their caption, or by their shape. Text is folded."""
+"""Passwords, codes and keys that follow their caption. Text is folded."""
 
 import re
 from collections.abc import Iterator
 
+from piigate.compact.keys import NO_VALUE
 from piigate.spans import Span
 
 # Captions, matched in lower case.
@@ -33,7 +34,7 @@ _CAPTION = re.compile(
     f"(?:(?P<code>{_CODE})|(?P<key>{_KEY})|(?P<password>{_PASSWORD}))(?!(?<=[a-z])[a-z])"
 )
 _SEPARATOR = re.compile(
-    r"""(?:\([^()\n]{1,12}\))?["'】\]]?(?: value)? {0,8}"""
+    r"""(?:\([^()\n]{1,12}\))?["'】\]]?(?: value)?(?:[ \t]{0,40}(?=[:=])| {0,8})"""
     r"""(?P<sign>=>|:=|[:=→]|は、?|が|を|って|is )? {0,8}(?P<quote>["'`「『])?"""
 )
 _QUESTION = re.compile(
@@ -44,13 +45,6 @@ _DIGITS = re.compile(r"[*#]?[0-9]{3,8}(?:[- ][0-9]{3,4})?(?![0-9A-Za-z]|[-./:][0
 _BARE_VALUE = re.compile(r"(?:(?![&;,]\w+=|[,;][\"' ])[!#-&(-;=?-_a-~]){1,4000}+", re.ASCII)
 _QUOTED_VALUE = re.compile(r"""[^"'`「」『』\n]{1,4000}+(?=["'`」』])""")
 _UNIT = re.compile(" ?(?:文字|桁|[回日分秒個件年月円]|[かヶ]月|時間|以[上下内])")
-# A blank, a variable, a type or a piece of code.
-_NO_VALUE = re.compile(
-    r"(?i:[-*x.#_?]+|null|none|nil|true|false|yes|no|undefined|str(?:ing)?|required|hidden|text"
-    r"|\[?(?:filtered|redacted|masked)\]?|your[-_].*|password|passwd|token|secret|error|failed)"
-    r"|[0-9]{1,2}/[0-9]{1,2}|\$[A-Z_]+|\$?[{(].*|%[\w(].*[%s]|[\w.:]+[(\[](?:[\w.,]*[)\]][;,.?]*)?"
-    r"|(?:self|this|process|os|config|settings|req|request|params|user|env)\.[\w.]+;?|[./~]*/[a-z/_.]+"
-)
 _NOT_A_WORD = re.compile("[0-9!#$%&*+@^~]")
 
 _REACH, _LONGEST_PASSWORD, _LONGEST_GROUP = 30, 130, 5  # characters
@@ -61,39 +55,20 @@ _PASSWORD_LIKE = re.compile(r"(?=.*[a-z])(?=.*[0-9])(?![A-Za-z]+[0-9]{1,3}$)[^.:
 # The rest of a passphrase, or of a password printed in groups: short words that end the line.
 _MORE_WORDS = re.compile(r"(?: [!#-&*+0-9?-Za-z]{1,10}){1,6}$", re.MULTILINE)
 
-_COMMAND_HINT = re.compile(" -[up]| --user")
-_COMMAND = re.compile(
-    r"""(?:curl|lftp)\b[^\n]{0,200}? (?:-u|--user) """
-    r"""["']?(?P<user>[\w.@-]+)[:,](?P<login>[^\s"';]+)"""
-    r"""|(?:mysql\w*\b[^\n]{0,200}? -p|sshpass -p ?)["']?(?P<password>[^\s"';]+)""",
-    re.ASCII,
-)
 _TURN = "(?:右|左|みぎ|ひだり)[にへ]?(?:[0-9]回)?で?"
 _DIAL = re.compile(f"{_TURN}[0-9]{{1,2}}(?:[、 ・→]?{_TURN}[0-9]{{1,2}})+(?![0-9回])")
 _LOCK = re.compile("鍵|かぎ|カギ|金庫|ダイヤル|ポスト|錠")
-
-_TOKEN_HINT = re.compile(r"_[\w-]{20}|-[\w-]{20}|AIza|A[KS]IA|eyJ|SG\.|-BEGIN", re.ASCII)
-_TOKEN = re.compile(
-    r"(?<![\w-])(?:"
-    r"(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|whsec_|sk-|npm_|hf_|AIza)"
-    r"(?=[\w-]{0,40}[0-9A-Z])[\w-]{20,}+"
-    r"|A[KS]IA[A-Z0-9]{16}(?!\w)"
-    r"|(?:eyJ|SG\.)[\w-]{8,}+(?:\.[\w-]++){1,4}"
-    r")|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+"
-    r"(?P<key>[A-Za-z0-9+/=]{16,}+(?:(?:\s|\\n)++[A-Za-z0-9+/=]++)*+)",
-    re.ASCII,
+_RECOVERY_ANSWER = re.compile(
+    r"(?:秘密|ひみつ)の(?:質問の)?(?:答え?|回答) {0,40}[:=] ?([^\s、。]{1,40})"
 )
 
 
 def secrets(text: str) -> Iterator[Span]:
-    """Secrets, and the account that a command gives with one."""
-    yield from _in_commands(text)
     for dial in _DIAL.finditer(text) if "左" in text or "ひだり" in text else ():
         if _LOCK.search(text, max(dial.start() - _REACH, 0), dial.start()):
             yield Span(*dial.span(), "SECRET")
-    if _TOKEN_HINT.search(text):
-        for token in _TOKEN.finditer(text):
-            yield Span(*token.span(token.lastgroup or 0), "SECRET")
+    for answer in _RECOVERY_ANSWER.finditer(text) if "答" in text else ():
+        yield Span(*answer.span(1), "SECRET")
     lower = text.replace("İ", "i").lower()  # the one letter that would grow
     if not (_JAPANESE_HINT.search(text) or _LATIN_HINT.search(lower)):
         return
@@ -106,15 +81,6 @@ def secrets(text: str) -> Iterator[Span]:
         if (caption := _CAPTION.match(lower, start)) and (span := _value(text, caption)):
             done = span.end
             yield span
-
-
-def _in_commands(text: str) -> Iterator[Span]:
-    for command in _COMMAND.finditer(text) if _COMMAND_HINT.search(text) else ():
-        secret = "login" if command["user"] else "password"
-        if not _NO_VALUE.fullmatch(command[secret]):
-            if command["user"]:
-                yield Span(*command.span("user"), "ID")
-            yield Span(*command.span(secret), "SECRET")
 
 
 def _value(text: str, caption: re.Match[str]) -> Span | None:
@@ -132,7 +98,7 @@ def _assigned(text: str, caption: re.Match[str], separator: re.Match[str]) -> Sp
     if not value or not (separator[0] or not caption[0].isascii()):
         return None
     written = value[0] if separator["quote"] else _without_punctuation(value[0])
-    if len(written) < 4 or _NO_VALUE.fullmatch(written) or _UNIT.match(text, value.end()):
+    if len(written) < 4 or NO_VALUE.fullmatch(written) or _UNIT.match(text, value.end()):
         return None
     if not separator["sign"] and re.match(r"\w+=[^=]", written):  # the next field of a log line
         return None
@@ -147,7 +113,9 @@ def _assigned(text: str, caption: re.Match[str], separator: re.Match[str]) -> Sp
         is_likely = is_likely or (len(written) >= 20 and re.fullmatch("[A-Za-z=]+", written))
     else:
         # A plain word is a password only where it is evidently assigned.
-        is_assigned = separator["sign"] in (":", "=") and caption[0] not in ("pass", "pwd")
+        is_setting = text.endswith("_", 0, caption.start()) and text[caption.start()].isupper()
+        is_clear = is_setting or caption[0] not in ("pass", "pwd")  # DB_PASS, unlike "pass: 12"
+        is_assigned = separator["sign"] in (":", "=") and is_clear
         is_named = separator["sign"] == "は" and text.startswith(("です", "」"), value.end())
         is_likely = is_assigned or is_named or _NOT_A_WORD.search(written)
         if caption[0] == "パス":  # which is also a path, and a clinical pathway
@@ -157,7 +125,9 @@ def _assigned(text: str, caption: re.Match[str], separator: re.Match[str]) -> Sp
     end = value.start() + len(written)
     if caption["password"] and (more := _MORE_WORDS.match(text, end)):
         is_phrase = caption[0] in ("passphrase", "パスフレーズ")
-        if is_phrase or (len(written) <= _LONGEST_GROUP and re.search("[0-9]", more[0])):
+        is_regular = len(more[0].split()) > 1 and {*map(len, more[0].split())} == {len(written)}
+        is_grouped = len(written) <= _LONGEST_GROUP and (is_regular or re.search("[0-9]", more[0]))
+        if is_phrase or is_grouped:
             end = more.end()
     return Span(value.start(), end, "SECRET")
 

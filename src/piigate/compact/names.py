@@ -12,7 +12,18 @@ _HONOURED = re.compile(
     r"(?=-(?:san|sama|kun|chan|sensei)(?![A-Za-z-])|-no-(?:iP|Mac|PC))"
 )
 _SPEAKER = re.compile(r"^(?P<tag>[^\s:]{1,16}): ", re.MULTILINE)
-_NAME = re.compile("(?!Bot|Agent|User|Guest|Customer|Operator)[A-Z][a-zà-ỿ]{2,}|[가-힣]{2,4}")
+_ROLE_OR_HEADING = (
+    "Bot|Agent|User|Guest|Customer|Operator|System|Doctor|Nurse|Patient|Staff|Speaker|Host"
+    "|Plan|Vitals?|Subjective|Objective|Assessment|Problem|Labs?|Notes?|Memo|Comment|Action|Status"
+    "|From|Sent|Date|Subject|Title|Name|Mail|Tel|Fax|Info|Warning|Error|Result|Question|Answer"
+)
+_NAME = re.compile(f"(?!(?:{_ROLE_OR_HEADING})$)[A-Z][a-zà-ỿ]{{2,}}")
+_HANGUL_NAME = re.compile("[가-힣]{2,4}")  # which the tagger knows too little to doubt
+_MAILBOX = re.compile(r"""["']? ?(?:<|\[mailto:)(?P<mailbox>[\w.+'-]{1,64}+)@""", re.ASCII)
+_WORD = "[A-Z][A-Za-zà-ỿ'.-]{0,24}"
+_DISPLAY_NAME = re.compile(f"(?<![A-Za-z]){_WORD}(?:,? {_WORD}){{1,3}}$")
+_SHARED_MAILBOX = re.compile("(?i)support|info|help|admin|sales|service|news|reply|team|desk|alert")
+_LONGEST_NAME = 60
 
 
 def in_other_scripts(tagged: Tagged) -> Iterator[Span]:
@@ -22,6 +33,19 @@ def in_other_scripts(tagged: Tagged) -> Iterator[Span]:
             yield Span(*match.span(), "PERSON")
     if ": " in text:
         yield from _speakers(tagged)
+    if "@" in text:
+        yield from _correspondents(text)
+
+
+def _correspondents(text: str) -> Iterator[Span]:
+    """The name before a mail address that is made from it, as in Kate Lee <klee@example.com>."""
+    for address in _MAILBOX.finditer(text):
+        name = _DISPLAY_NAME.search(text, max(address.start() - _LONGEST_NAME, 0), address.start())
+        if not name or _SHARED_MAILBOX.search(address["mailbox"]):
+            continue
+        words = re.findall("[a-z]{3,}", name[0].lower())
+        if any(word in address["mailbox"].lower() for word in words):
+            yield Span(*name.span(), "PERSON")
 
 
 def _speakers(tagged: Tagged) -> Iterator[Span]:
@@ -32,7 +56,9 @@ def _speakers(tagged: Tagged) -> Iterator[Span]:
         start, end = match.span("tag")
         if found := overlapping(tagged.spans, start, end):
             has_person = has_person or found[0].label == "PERSON"
-        elif _NAME.fullmatch(match["tag"]) and tagged.doubtful[start:end].all():
+        elif _HANGUL_NAME.fullmatch(match["tag"]) or (
+            _NAME.fullmatch(match["tag"]) and tagged.doubtful[start:end].all()
+        ):
             turns.setdefault(match["tag"], []).append(Span(start, end, "PERSON"))
     if has_person:
         yield from (span for spans in turns.values() if len(spans) > 1 for span in spans)

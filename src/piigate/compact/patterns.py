@@ -8,7 +8,7 @@ import phonenumbers
 from stdnum import ean, luhn
 from stdnum.jp import in_ as my_number
 
-from piigate.compact import credentials, names, online, places
+from piigate.compact import credentials, keys, names, online, places
 from piigate.compact.completion import completed
 from piigate.compact.tagger import Tagged
 from piigate.spans import Span, overlapping
@@ -18,6 +18,7 @@ _PROVEN = 0.99  # the confidence of a span that a rule found
 _LOOK_ALIKES = {
     "PERSON": re.compile("OP|CU"),  # a call's speakers
     "EMAIL": re.compile(r"[@\w./-]+@[v^~]?[0-9][\w.-]*|git@.*", re.ASCII),
+    "URL": re.compile(r"255(?:\.[0-9]{1,3}){3}"),  # a netmask
     "ID": re.compile("(?:CVE|CWE|JVNDB)-[-0-9]+|KB[0-9]{7}"),
 }
 _BARCODE = re.compile("(?:4[59][0-9]|97[89])[0-9]{10}")  # of Japanese goods, and of books
@@ -30,7 +31,7 @@ _LONGEST_KEY = 32
 _RANGE_END = re.compile(
     r" ?[~〜-] ?(?P<end>(?:[01]?[0-9][/.])?[0-3]?[0-9])(?![0-9A-Za-z:/.%時分秒年月人名回件個円度-])"
 )
-_LATIN_OR_DIGIT = re.compile("[0-9A-Za-z]")
+_HINT = re.compile("[0-9A-Za-z:]")  # every pattern needs one of these
 _NUMBER = re.compile(r"[0-9(+](?:[0-9]|[-ー.()・ ]{1,2}(?=[0-9])){9,}+")
 _PHONE = re.compile(
     r"(?:(?<![0-9A-Za-z_])(?<![0-9A-Za-z][-.])|(?<=(?i:tel|fax))|(?<=(?i:tel|fax)[-.]))"
@@ -148,11 +149,12 @@ def _is_look_alike(span: Span, text: str) -> bool:
 def _proven(tagged: Tagged, labels: Collection[str]) -> list[Span]:
     """What the patterns find. Those that overlap become one, labelled by the first."""
     text = tagged.text
-    if not _LATIN_OR_DIGIT.search(text):
+    if not _HINT.search(text):
         return []
     found = [
         *names.in_other_scripts(tagged),
         *credentials.secrets(text),
+        *keys.secrets(text),
         *online.emails(text),
         *online.urls(text),
         *online.handles(tagged),

@@ -49,10 +49,15 @@ _ROLE = (
     "|(?:話者|(?i:speaker|spk|ch)|S(?=[0-9]))[ _]?[0-9A-Z]{1,2}"
     "|(?i:agent|operator|customer|caller|user|bot)"
 )
+_SPEAKER = (
+    rf"[^\s\d:][^\n:、。]{{0,15}}(?: {{1,2}}{_TIME}\n|:)"  # before the words, or above them
+    r"|<v [^\n<>]{1,40}>"  # WebVTT's
+)
 _TURN = (
-    rf"\n(?:\n?(?:[0-9]{{1,5}}\n)?{_TIME} --> {_TIME}\n)?"  # a subtitle's cue
+    rf"(?:</v>)?\n(?:\n?(?:[0-9a-f/-]{{1,60}}\n)?{_TIME} --> {_TIME}\n)?"  # a subtitle's cue
     rf"(?:[\[(]?{_TIME}[\])]? ?)?"
-    rf"(?:[\[【](?:{_ROLE})[\]】]|(?:{_ROLE})[:>)|/\t ]|(?P<speaker>[^\s\d:][^\n:、。]{{0,15}}:))?"
+    rf"(?:[\[【](?:{_ROLE})[\]】]|(?:{_ROLE})(?: {{1,2}}{_TIME}\n|[:>)|/\t ])"
+    rf"|(?P<speaker>{_SPEAKER}))?"
 )
 _GAP_PART = re.compile(rf"(?P<turn>{_TURN})|(?P<filler>{_FILLER})|[の、。,.… ?!ー-]")
 _LONGEST_GAP = 160
@@ -60,7 +65,8 @@ _FIGURES = re.compile(
     r"[0-9](?<![0-9A-Za-z/_][0-9])(?<![0-9][:.,][0-9])[0-9]{0,7}+(?![0-9A-Za-z/]|[:.,][0-9])"
 )
 _DICTATION_HINT = re.compile(
-    rf"[0-9](?:[0-9](?:[の、。…\n]|, | ?(?:{_FILLER})[の、。 \n0-9])|[、 ][0-9][、 ][0-9][、 ])"
+    rf"[0-9](?:[0-9](?:[の、。…\n]|</v>|, | ?(?:{_FILLER})[の、。 \n0-9])"
+    "|[、 ][0-9][、 ][0-9][、 ])"
 )
 _CUE = re.compile("番号|ナンバー|カード|口座|コード|電話|携帯|桁|暗証|ID")
 _CUE_REACH = 100
