@@ -16,6 +16,8 @@ from piigate.adapter.network import AdaptedNetwork
 from piigate.cli import main
 from piigate.huggingface.encoder import Encoder
 from piigate.huggingface.quantized import QuantizedLinear
+from piigate.opf.checkpoint import open_model
+from piigate.opf.encoder import Encoder as OpfEncoder
 from piigate.tensors import read_described, write_described
 
 SURNAMES = ["佐藤", "鈴木", "高橋", "伊藤", "渡辺", "中村", "小林", "加藤"]
@@ -97,6 +99,22 @@ def test_the_dictionary_tells_unseen_names_from_unseen_nouns(project, kind, caps
         for name in ("ward", "later")
     ]
     assert shapes[0] == shapes[1]
+
+
+def test_opfs_adapter_works_the_same_after_its_embeddings_change(checkpoint):
+    _, network, _ = open_model(checkpoint)
+    ids, added = np.array([1, 2]), torch.ones(2, network.config.hidden_size)
+    before = OpfEncoder(network, checkpoint).encode(ids, [2], added)
+    network.model.embed_tokens.weight[3:] *= 2
+    assert torch.equal(OpfEncoder(network, checkpoint).encode(ids, [2], added), before)
+
+
+@torch.no_grad()
+def test_what_the_adapter_adds_is_the_same_in_any_batch():
+    adapter = Adapter(["PERSON"], 64, shipped_lexicon())
+    alone = adapter.characters(adapter.featurize(["山田"]))
+    batched = adapter.characters(adapter.featurize(["山田", "の件を確認。" * 30]))
+    assert torch.equal(alone[1:], batched[1:3])
 
 
 def test_the_built_in_detector_can_have_a_share(project):

@@ -22,6 +22,7 @@ from piigate.compact.lexicon import Lexicon
 from piigate.compact.model import Model
 from piigate.compact.runtime import KIND_BITS, VECTOR_UNIT
 from piigate.errors import InputError
+from piigate.products import SteadyLinear
 from piigate.tensors import read_described, write_described
 
 VERSION = 1
@@ -66,15 +67,15 @@ class Adapter(nn.Module):
         self.tables = nn.ParameterDict(
             {name: torch.randn(size, _NARROW) * 0.3 for name, size in sizes.items()}
         )
-        self.listed = nn.Linear(4 * KIND_BITS.shape[1], _NARROW, bias=False)
-        self.meaning = nn.Linear(lexicon.vectors.shape[1], _NARROW)
-        self.mix = nn.Linear(2 * _NARROW, _WIDTH)
-        self.to_embedding = nn.Linear(_WIDTH, hidden_size, bias=False)
-        self.to_hidden = nn.Linear(_WIDTH, hidden_size, bias=False)
-        self.from_hidden = nn.Linear(hidden_size, _WIDTH)
-        self.spread = nn.Linear(2 * _WIDTH + _NARROW, _WIDTH)
-        self.boundary = nn.Linear(3 * _WIDTH, _WIDTH)
-        self.head = nn.Linear(_WIDTH, len(class_names(labels)))
+        self.listed = SteadyLinear(4 * KIND_BITS.shape[1], _NARROW, bias=False)
+        self.meaning = SteadyLinear(lexicon.vectors.shape[1], _NARROW)
+        self.mix = SteadyLinear(2 * _NARROW, _WIDTH)
+        self.to_embedding = SteadyLinear(_WIDTH, hidden_size, bias=False)
+        self.to_hidden = SteadyLinear(_WIDTH, hidden_size, bias=False)
+        self.from_hidden = SteadyLinear(hidden_size, _WIDTH)
+        self.spread = SteadyLinear(2 * _WIDTH + _NARROW, _WIDTH)
+        self.boundary = SteadyLinear(3 * _WIDTH, _WIDTH)
+        self.head = SteadyLinear(_WIDTH, len(class_names(labels)))
         with torch.no_grad():
             self.to_embedding.weight.zero_()
             self.to_hidden.weight.zero_()
@@ -122,7 +123,7 @@ class Adapter(nn.Module):
     def relabel(self, labels: Sequence[str]) -> None:
         """Install a head for `labels`. O and the labels in both keep their rows."""
         old, names = class_names(self.labels), class_names(labels)
-        head = nn.Linear(_WIDTH, len(names), device=self.head.weight.device)
+        head = SteadyLinear(_WIDTH, len(names), device=self.head.weight.device)
         for row, name in enumerate(names):
             if name in old:
                 head.weight[row] = self.head.weight[old.index(name)]

@@ -10,9 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-# BLAS takes another kernel, which rounds differently, for fewer rows than this. The last bit can
-# tip a router's choice, and then a document's spans would depend on what it was batched with.
-MIN_ROWS = 16
+from piigate.products import steadily
+
 _ROW_STEP = 24
 
 T = TypeVar("T")
@@ -89,10 +88,8 @@ def affine(rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
     if rows.requires_grad and not weight.requires_grad:
         output: Tensor = FrozenAffine.apply(rows, weight, bias)  # type: ignore[no-untyped-call]
         return output
-    if len(rows) < MIN_ROWS and not torch.is_grad_enabled():
-        return affine(F.pad(rows, (0, 0, 0, MIN_ROWS - len(rows))), weight, bias)[: len(rows)]
     wide = weight.float() if weight.requires_grad else SCRATCH.widen(weight)
-    return torch.addmm(bias, rows, wide)
+    return steadily(lambda padded: torch.addmm(bias, padded, wide), rows)
 
 
 class Linear(nn.Linear):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
+from safetensors import safe_open
 from torch import Tensor
 
 from piigate.adapter.layers import Adapter
@@ -19,11 +20,13 @@ _SAMPLED_TOKENS = 5000
 
 
 class Encoder:
-    def __init__(self, network: Network, tokenizer: Tokenizer) -> None:
-        self._network, self._tokenizer = network, tokenizer
+    def __init__(self, network: Network, checkpoint: Path) -> None:
+        """`checkpoint` is the one that the network rests on."""
+        self._network, self._tokenizer = network, Tokenizer(checkpoint / "tokenizer.json")
         self.hidden_size = network.config.hidden_size
-        sample = torch.arange(min(_SAMPLED_TOKENS, network.config.vocab_size))
-        self._unit = size_of(network.model.embed_tokens(sample.to(network.device)).detach())
+        # The network's own embeddings change in training, and the adapter's unit must not.
+        with safe_open(checkpoint / "model.safetensors", "pt") as file:
+            self._unit = size_of(file.get_slice("model.embed_tokens.weight")[:_SAMPLED_TOKENS])
 
     def tokenize(self, text: str) -> Tokens:
         return self._tokenizer(text)
@@ -37,5 +40,5 @@ class Encoder:
 def load_tagger(folder: Path) -> Tagger:
     """A fine-tuned OPF that has the adapter."""
     checkpoint, network, _ = open_model(folder)
-    encoder = Encoder(network, Tokenizer(checkpoint / "tokenizer.json"))
+    encoder = Encoder(network, checkpoint)
     return AdaptedNetwork(encoder, Adapter.load(folder).to(network.device)).tagger()

@@ -57,7 +57,7 @@ def export(
         raise InputError(
             f"{model} cannot be exported: its dictionary adapter needs Sudachi's words and "
             "piigate's word lists as inputs, which neither transformers nor opf supplies. Run it "
-            "with --detector, or train with `adapter = false`."
+            "with --detector, or train an OPF model that has no adapter."
         )
     source, network, _ = open_model(model, device="cpu")
     if drop_bias:

@@ -123,6 +123,6 @@ def adapted_trainer(
     """The adapter has the head, so OPF's own is left as it is."""
     tuning = _tuning(mixture, settings, start, labels=None)
     tuning.network.score.requires_grad_(False)
-    encoder = Encoder(tuning.network, tuning.tagger.tokenizer)
+    encoder = Encoder(tuning.network, find_base(start))
     layers = starting_adapter(start, settings.labels, encoder.hidden_size)
     return AdaptedTrainer(mixture, settings, tuning, encoder, layers, checkpoint)

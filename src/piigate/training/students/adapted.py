@@ -55,10 +55,12 @@ class AdaptedStudent:
 
 
 def of_opf(folder: Path) -> AdaptedStudent:
-    from piigate.opf import encoder, tuning
+    from piigate.opf import checkpoint, encoder, tuning
 
     tuned = tuning.Tuning(folder, rank=RANK)
-    return AdaptedStudent(folder, tuned, encoder.Encoder(tuned.network, tuned.tagger.tokenizer))
+    return AdaptedStudent(
+        folder, tuned, encoder.Encoder(tuned.network, checkpoint.find_base(folder))
+    )
 
 
 def of_huggingface(folder: Path) -> AdaptedStudent:
