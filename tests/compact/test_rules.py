@@ -72,6 +72,10 @@ def apply(rule, marked, *, doubtful=False, confidence=0.9):
         "金庫は{SECRET:右32左7右19}",
         "MAIL_PASS={SECRET:sumire}\nAPP_PASSWORD={SECRET:qwer tyui asdf ghjk}",
         "パスワード" + " " * 14 + ":{SECRET:suzuran}",
+        '{"password": "{SECRET:ab\'cd1234efg}"} password: {SECRET:0Of>1sVTHGY65R}',
+        'password:\n  {SECRET:Abc12345}\n<input type="password" value="{SECRET:Abc12345}">',
+        '"{URL:http://db.example.com:8080}","count":3,"mail":"{EMAIL:taro@example.com}"',
+        "password={SECRET:abcd1} retry 3",
         "秘密の質問の答え:{SECRET:たま}",
         "enable password 7 {SECRET:104D000A0618}\nsnmp-server community {SECRET:Ward7} RO",
         "ono:{SECRET:$6$Qx1$" + "aB3./" * 6 + "}:19700",
@@ -103,6 +107,13 @@ def test_proven_identifiers_need_no_tagger(marked):
         "user=request.user owner=current_user standby=node2 user=root",
         "curl -u user:$TOKEN; mysql -p crm; mkdir -p out2",
         "PW 9.5mm pass: done",
+        "オートロック 2LDK 南向き",
+        "mysqldump db > a.sql && mkdir -pv out",
+        "result: PASS 12.5ms, pass: 1200 fail: 3",
+        "パスワードは SHA-256 でハッシュ化する",
+        "パスワードを忘れた場合は iPhone15Pro の設定を開く",
+        "password: <your password>",
+        "password:\n  minimum: 12",
         "IVS/PW 11/10 握力 右32 左28 @l72 Mina-san",
     ],
 )
@@ -188,3 +199,15 @@ def test_a_suspected_speaker_beside_a_named_one_is_a_person():
 def test_a_doubtful_name_is_not_spread():
     marked = "{PERSON:楠本}と楠本"
     assert apply(with_mentions, marked, confidence=0.5) == marked
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "会員番号は{ID:4829173}、ななめ前の席",
+        "会員番号は{ID:4829173}、どっと疲れた",
+        "{DATE:2024/4/12} - 5 mg",
+    ],
+)
+def test_a_span_does_not_take_the_words_beside_it(marked):
+    assert apply(with_patterns, marked) == marked

@@ -35,22 +35,39 @@ _CAPTION = re.compile(
 )
 _SEPARATOR = re.compile(
     r"""(?:\([^()\n]{1,12}\))?["'】\]]?(?: value)?(?:[ \t]{0,40}(?=[:=])| {0,8})"""
-    r"""(?P<sign>=>|:=|[:=→]|は、?|が|を|って|is )? {0,8}(?P<quote>["'`「『])?"""
+    r"""(?P<sign>=>|:=|[:=→]|は、?|が|を|って|is )?"""
+    # A value alone on the next line, or after padding.
+    r"""(?:(?<=:) ?\r?\n {0,40}(?=[!-9;-~]++\r?$)|(?<=[:=])[ \t]{0,40}| {0,8})"""
+    r"""(?P<quote>["'`「『])?""",
+    re.MULTILINE,
 )
 _QUESTION = re.compile(
     r"[^0-9\n]{0,24}(?:ますか?|ください|どうぞ|ですか|は)[。?]?\n(?:[^\n:]{1,12}[: ] ?)?"
 )
 _HESITATION = re.compile("(?:はい|えー+っ?と?|えっと|あのー?|ですね|[、 ])*")
 _DIGITS = re.compile(r"[*#]?[0-9]{3,8}(?:[- ][0-9]{3,4})?(?![0-9A-Za-z]|[-./:][0-9])")
-_BARE_VALUE = re.compile(r"(?:(?![&;,]\w+=|[,;][\"' ])[!#-&(-;=?-_a-~]){1,4000}+", re.ASCII)
-_QUOTED_VALUE = re.compile(r"""[^"'`「」『』\n]{1,4000}+(?=["'`」』])""")
+# A quote or an angle bracket ends a value, unless the value evidently goes on.
+_GOES_ON = r"(?=[\w!#-&(*+=?@\[\\^{|~-]|[]),./:;}][\w!#-&*+=?@^~])"
+_BARE_VALUE = re.compile(
+    rf"""(?:(?![&;,]\w+=|[,;]["' ])[!#-&(-;=?-_a-~]|["'`<>]{{1,3}}+{_GOES_ON}){{1,4000}}+""",
+    re.ASCII,
+)
+_QUOTED_VALUE = {
+    quote: re.compile(rf"(?:[^{quote}\n]|{quote}(?=[\w!#$%*?@^~]))++(?={quote})", re.ASCII)
+    for quote in "\"'`"
+} | dict.fromkeys("「『", re.compile("[^」』\n]{1,4000}+(?=[」』])"))
 _UNIT = re.compile(" ?(?:文字|桁|[回日分秒個件年月円]|[かヶ]月|時間|以[上下内])")
+# Letters beside digits, other than the rooms of a flat that has a lock.
+_MIXED_CODE = re.compile("(?![0-9]S?L?DK).*(?:[A-Za-z][0-9]|[0-9][A-Za-z])")
+_TEST_RESULT = re.compile(r"(?i)\b(?:fail(?:ed|ures?)?|skip(?:ped)?|total)\b")
 _NOT_A_WORD = re.compile("[0-9!#$%&*+@^~]")
 
 _REACH, _LONGEST_PASSWORD, _LONGEST_GROUP = 30, 130, 5  # characters
 _LATIN_WORD = re.compile(r"[!#-&*+./0-9:;=?-Z^_a-z~-]{8,}")
 # Letters and digits, other than a product such as Office365, a file, an address or a setting.
-_PASSWORD_LIKE = re.compile(r"(?=.*[a-z])(?=.*[0-9])(?![A-Za-z]+[0-9]{1,3}$)[^.:/=]+")
+_PASSWORD_LIKE = re.compile(
+    r"(?=.*[a-z])(?=.*[0-9])(?![A-Za-z]+[0-9]{1,3}(?:Pro|Max|Plus|mini)*$)[^.:/=]+"
+)
 
 # The rest of a passphrase, or of a password printed in groups: short words that end the line.
 _MORE_WORDS = re.compile(r"(?: [!#-&*+0-9?-Za-z]{1,10}){1,6}$", re.MULTILINE)
@@ -94,18 +111,18 @@ def _value(text: str, caption: re.Match[str]) -> Span | None:
 
 def _assigned(text: str, caption: re.Match[str], separator: re.Match[str]) -> Span | None:
     """The value directly after a caption."""
-    value = (_QUOTED_VALUE if separator["quote"] else _BARE_VALUE).match(text, separator.end())
+    quote, start = separator["quote"], separator.end()
+    quoted = _QUOTED_VALUE[quote].match(text, start) if quote else None
+    value = quoted or _BARE_VALUE.match(text, start)
     if not value or not (separator[0] or not caption[0].isascii()):
         return None
-    written = value[0] if separator["quote"] else _without_punctuation(value[0])
+    written = value[0] if quoted else _without_punctuation(value[0])
     if len(written) < 4 or NO_VALUE.fullmatch(written) or _UNIT.match(text, value.end()):
         return None
     if not separator["sign"] and re.match(r"\w+=[^=]", written):  # the next field of a log line
         return None
     if caption["code"]:
-        is_likely: object = caption[0] != "pin" and re.search(
-            "[A-Za-z][0-9]|[0-9][A-Za-z]", written
-        )
+        is_likely: object = caption[0] != "pin" and _MIXED_CODE.match(written)
     elif caption["key"]:
         # A bare "key" is as often a dictionary's or a record's, so it needs a longer value.
         shortest = 16 if caption[0] in ("key", "キー", "sid") else 8
@@ -118,6 +135,8 @@ def _assigned(text: str, caption: re.Match[str], separator: re.Match[str]) -> Sp
         is_assigned = separator["sign"] in (":", "=") and is_clear
         is_named = separator["sign"] == "は" and text.startswith(("です", "」"), value.end())
         is_likely = is_assigned or is_named or _NOT_A_WORD.search(written)
+        if caption[0] == "pass" and written.isdigit():  # or a count of tests
+            is_likely = not _TEST_RESULT.search(text, max(start - _REACH, 0), value.end() + _REACH)
         if caption[0] == "パス":  # which is also a path, and a clinical pathway
             is_likely = re.search("[0-9]", written) and re.fullmatch(r"[^/\\.]+", written)
     if not is_likely:
@@ -125,9 +144,9 @@ def _assigned(text: str, caption: re.Match[str], separator: re.Match[str]) -> Sp
     end = value.start() + len(written)
     if caption["password"] and (more := _MORE_WORDS.match(text, end)):
         is_phrase = caption[0] in ("passphrase", "パスフレーズ")
-        is_regular = len(more[0].split()) > 1 and {*map(len, more[0].split())} == {len(written)}
-        is_grouped = len(written) <= _LONGEST_GROUP and (is_regular or re.search("[0-9]", more[0]))
-        if is_phrase or is_grouped:
+        groups = more[0].split()
+        is_regular = len(written) <= _LONGEST_GROUP and {*map(len, groups)} == {len(written)}
+        if is_phrase or (is_regular and (len(groups) > 1 or re.search("[0-9]", more[0]))):
             end = more.end()
     return Span(value.start(), end, "SECRET")
 

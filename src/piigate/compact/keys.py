@@ -5,19 +5,21 @@ from collections.abc import Iterator
 
 from piigate.spans import Span
 
-# A blank, a measurement, a variable, a type or a piece of code.
+# A blank, a measurement, an algorithm, a variable, a type or a piece of code.
 NO_VALUE = re.compile(
     r"(?i:[-*x.#_?]+|null|none|nil|true|false|yes|no|undefined|str(?:ing)?|required|hidden|text"
     r"|\[?(?:filtered|redacted|masked)\]?|your[-_].*|password|passwd|token|secret|error|failed)"
-    r"|[0-9.]{1,5}(?:[mc]m|m?g|m[sLl])"
-    r"|[0-9]{1,2}/[0-9]{1,2}|\$[A-Z_]+|\$?[{(].*|%[\w(].*[%s]|[\w.:]+[(\[](?:[\w.,]*[)\]][;,.?]*)?"
+    r"|[0-9.]{1,5}(?:[mc]m|m?g|m[sLl])|<[\w -]+>?"
+    r"|(?:SHA|AES|RSA|MD|PBKDF|Argon|Base|UTF)-?[0-9]{1,4}"
+    r"|[0-9]{1,2}/[0-9]{1,2}|\$[A-Z_]+|(?:\$[{(]|\{\{).*|[{(][\w .,:]*[})]?"
+    r"|%[\w(].*[%s]|[\w.:]+[(\[](?:[\w.,]*[)\]][;,.?]*)?"
     r"|(?:self|this|process|os|config|settings|req|request|params|user|env)\.[\w.]+;?|[./~]*/[a-z/_.]+"
 )
 _COMMAND_HINT = re.compile(" -[up]| --user")
 _COMMAND = re.compile(
     r"""(?:curl|lftp)\b[^\n]{0,200}? (?:-u|--user) """
     r"""["']?(?P<user>[\w.@-]+)[:,](?P<login>[^\s"';]+)"""
-    r"""|(?:mysql\w*\b[^\n]{0,200}? -p|sshpass -p ?)["']?(?P<password>[^\s"';]+)""",
+    r"""|(?:mysql\w*\b(?:(?![;&|])[ -~]){0,200}? -p|sshpass -p ?)["']?(?P<password>[^\s"';]+)""",
     re.ASCII,
 )
 # A network device's configuration, where a digit says how the password is encoded.

@@ -32,7 +32,11 @@ _FILE_TYPES = frozenset(  # logo@2x.png
 )
 
 _SCHEME_BACKWARDS = re.compile("s?ptth|S?PTTH|[a-z0-9+]{1,15}[a-z](?::cbdj)?")
-_LOGIN = re.compile(r"(?P<user>[^\s/:@]{0,100}+):(?P<password>[^\s/]{1,200})@(?=[\w\[])", re.ASCII)
+_LOGIN = re.compile(
+    r"""(?P<user>[^\s/:@"<>,]{0,100}+):(?![0-9]{1,5}[,;'])"""  # not a host and its port
+    r"""(?P<password>[^\s/"]{1,200})@(?=[\w\[])""",
+    re.ASCII,
+)
 _URL_CHARACTER = r"[!#-&*-;=?-Z\\^_a-z~À-ÖØ-öø-ɏ]"
 _REST_OF_URL = re.compile(
     rf"(?:(?!,https?://){_URL_CHARACTER}|[(\[]{_URL_CHARACTER}{{0,60}}+[)\]]"

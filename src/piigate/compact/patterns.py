@@ -29,7 +29,8 @@ _FIELD = re.compile(r"""(?:[:=] ?["']?| \[)(?P<number>[0-9]{6,}+)(?![\w./:-])"""
 _KEY = re.compile(r"""[A-Za-z][\w-]*(?=["']?$)""", re.ASCII)
 _LONGEST_KEY = 32
 _RANGE_END = re.compile(
-    r" ?[~〜-] ?(?P<end>(?:[01]?[0-9][/.])?[0-3]?[0-9])(?![0-9A-Za-z:/.%時分秒年月人名回件個円度-])"
+    r" ?[~〜-] ?(?P<end>(?:[01]?[0-9][/.])?[0-3]?[0-9])"
+    r"(?![0-9A-Za-z:/.%時分秒年月人名回件個円度錠単-]| (?:[mμk]?g|m[Ll]|[mc]m)\b)"
 )
 _HINT = re.compile("[0-9A-Za-z:]")  # every pattern needs one of these
 _NUMBER = re.compile(r"[0-9(+](?:[0-9]|[-ー.()・ ]{1,2}(?=[0-9])){9,}+")

@@ -36,6 +36,8 @@ _NO_END = re.compile("(?:の?[、 ]?えー|(?<![の、 ])に|にご|(?<=[0-9])�
 _OTHER_WORD = re.compile(
     "[年月日時分秒円人名個件回歳才万台本枚点度桁泊軒つ]|文字|(?<=[ァ-ー])[ァ-ー]"
 )
+# After figures, a lone name that runs into anything but a particle is a word: ななめ, どっと疲れた.
+_WORD_GOES_ON = re.compile("(?![でだとにのねはまやをがかっな番号])[ぁ-ゖ一-鿿]")
 _NEAR, _REACH = 8, 60  # characters on each side of a span: tested for a name, and read
 _FEWEST_UNCLEAR = 4
 
@@ -61,6 +63,8 @@ def _runs(text: str, left: int, right: int) -> Iterator[tuple[int, int]]:
         if len(said) < _FEWEST_UNCLEAR and not any(map(_CLEAR_NAME.fullmatch, said)):
             continue
         start, end = left + run.start(), left + names[-1].end()
+        if len(said) == 1 and said[0] == names[-1][0] and _WORD_GOES_ON.match(text, end):
+            continue
         if word := _NO_START.match(text, start):
             start = word.end()
         if word := _NO_END.search(text, start, end):

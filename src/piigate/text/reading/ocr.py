@@ -17,7 +17,8 @@ _SPACE = re.compile(" ")
 _MISREAD_HINT = re.compile("[Ol](?:(?<=[0-9].)|(?=[0-9]))")
 # O157 and its kin are germs.
 _MISREAD = re.compile(
-    r"(?:(?<![A-Za-z0-9])|(?<=TEL)|(?<=FAX))(?!O[0-9]{2,3}(?![-(0-9Ol])|O157)[RHS]?[0-9Ol]++(?:[-/.()][0-9Ol]++)*+(?![A-Za-z])"
+    r"(?:(?<![A-Za-z0-9])|(?<=TEL)|(?<=FAX))(?!O[0-9]{2,3}(?![-(0-9Ol])|O157)"
+    r"[RHS]?[0-9Ol]++(?:[-/.()][0-9Ol]++)*+(?P<word>[A-Za-z])?"
 )
 _DIGIT_FOR = {"O": "0", "l": "1"}
 
@@ -55,6 +56,8 @@ def misread_digits(text: str) -> Iterator[Change]:
     if not ("O" in text or "l" in text) or not _MISREAD_HINT.search(text):
         return
     for number in _MISREAD.finditer(text):
+        if number["word"]:
+            continue
         is_in_date = text.startswith(("年", "月", "日"), number.end())
         if sum(map(str.isdigit, number[0])) >= (1 if is_in_date else 3):
             for at, char in enumerate(number[0], number.start()):
