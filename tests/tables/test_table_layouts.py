@@ -30,6 +30,21 @@ TABLES = {
     "weekdays": "day,tip\nSun,1.5\nThur,3.25\n",
     "era codes under a heading that says nothing": "SU,FL\n{DATE:3581103},1\n{DATE:3451111},0\n"
     "{DATE:4020711},1\n",
+    "three header rows": "受診者,,血圧,\n氏名,齢,最高,最低\n,(歳),(mmHg),(mmHg)\n"
+    "{PERSON:林 実},{AGE:58},132,88\n{PERSON:南 彩},{AGE:41},108,64\n"
+    "{PERSON:森 光},{AGE:63},141,82\n",
+    "a month in a title": "評価一覧 {DATE:2024年10月度},,\n" + ROSTER,
+    "a year and its month in cells": "出勤簿,{DATE:2024},年,{DATE:5},月\n氏名,{PERSON:林 実},,,\n",
+    "fillers for no date": "氏名,退院日\n{PERSON:森 光},{DATE:20240319}\n"
+    "{PERSON:東 愛子},99999999\n{PERSON:林 実},{DATE:20240402}\n{PERSON:南 彩},00000000\n",
+    "kin among names": "利用者,緊急連絡先氏名\n{PERSON:森 光},{PERSON:森 和子}\n{PERSON:林 実},妻\n"
+    "{PERSON:南 彩},{PERSON:南 健一}\n",
+    "ranks among jobs": "氏名,職種\n{PERSON:森 光},{OCCUPATION:看護師}\n{PERSON:林 実},師長\n"
+    "{PERSON:南 彩},{OCCUPATION:薬剤師}\n",
+    "IDs from another column": "社員番号,氏名,区分\n{ID:4021},{PERSON:林 実},{ID:4388}\n"
+    "{ID:4388},{PERSON:南 彩},{ID:5107}\n{ID:5107},{PERSON:森 光},{ID:4388}\n",
+    "counts under headings of dates": "区分,転入,転出\n前期,120,131\n中期,812,1004\n後期,44,39\n"
+    "通期,976,1174\n",
     "years alone": "年,件数\n2021,35\n2022,41\n",
 }
 TEXTS = {
@@ -69,6 +84,18 @@ def test_keys_are_columns(masked):
 @pytest.mark.parametrize("style", ["tag", "number"])
 def test_a_masked_table_stays_as_it_is(masked, style):
     once = masked(parse_inline(ROSTER)[0], style=style)
+    assert masked(once) == once
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "受付日時,件数\n2024-04-01T09:30:00+09:00,3\n2024-04-02T10:00:00+09:00,5\n",
+        "氏名,受取人\n森 光,森 和子\n林 実,法定相続人\n南 彩,南 健一\n東 愛子,東 誠\n",
+    ],
+)
+def test_what_stays_beside_tags_is_not_hidden_the_next_time(masked, table):
+    once = masked(table)
     assert masked(once) == once
 
 

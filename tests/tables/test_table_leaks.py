@@ -23,6 +23,9 @@ def last_column(text):
         ("F007", "2730005 5690071 7200812 9638001 1540017 8850071"),
         ("Web用", "0394 7707 2903 5518 6142 8836"),
         ("SRYYM", "50404 50511 50307 50309 50204 50612"),
+        ("合言葉", "カレー ひまわり 野球 富士山 おにぎり 時計"),
+        ("v1", "K-0113 K-0114 K-0117 K-0120 K-0126 K-0131"),
+        ("年代", "60s 30s 70s 20s 40s 30s"),
         ("初期PW", "Spring24! himawari x7Kp2mQa jCnjEqDE taiyo88 Mikan#7"),
     ],
 )
@@ -32,7 +35,11 @@ def test_awkward_columns_are_hidden(masked, heading, values):
 
 @pytest.mark.parametrize(
     ("heading", "values"),
-    [("出勤時刻", "0830 0915 1005 0745 1312 0859"), ("欠席", "3 12 1 7 21 2")],
+    [
+        ("出勤時刻", "0830 0915 1005 0745 1312 0859"),
+        ("欠席", "3 12 1 7 21 2"),
+        ("birth_length_mm", "24.3 23.1 22.0 24.9 21.5 23.7"),
+    ],
 )
 def test_their_look_alikes_stay(masked, heading, values):
     assert last_column(masked(beside_names(heading, values))) == values.split()
@@ -45,6 +52,7 @@ def test_their_look_alikes_stay(masked, heading, values):
         ("森さん担当分", "森"),
         ("点数(佐藤)", "佐藤"),
         ("score_tanaka", "tanaka"),
+        ("Yamada_total", "Yamada"),
     ],
 )
 def test_a_name_in_a_heading_reaches_neither_output_nor_plan(masked, tmp_path, heading, name):

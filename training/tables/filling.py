@@ -29,6 +29,8 @@ _DATES = """
     {code}{e:02}{m:02} {code}{e:02}{m:02}{d:02} {e:02}{m:02}{d:02} {e}.{m}.{d} {E}{e:02}{m:02}
     {mon}-{y:02} {m:02}/{y:02} {y:02}{m:02} {era}{e}年{m}月 {m}-{d} {m:02}/{d:02} {E}{e}/{m}
     {serial}.0 {mon}_{d},_{Y} {d:02}{mon}{Y} {Y}{m:02} {m}/{d}~{later} {m}/{d}済 {m}/{d}予定
+    {d:02}.{m:02}.{Y} {y:02}-{m:02}-{d:02} '{y:02}/{m:02} {y:02}年{m}月 {y:02}/{m:02} {Y}.{m}
+    {Y}{m:02}{d:02}_{H:02}{M:02} {m}/{d} {Y}年{m}月度
 """.split()
 _BUILDINGS = """
     コーポ{} メゾン{} ハイツ{} {}荘 {}ハイツ {}マンション {}団地 県営{}住宅 {}寮 {}ビル レジデンス{}
@@ -39,8 +41,14 @@ _SHORT_FIRMS = """
     {}苑 {}園 {}の里 {}会 {}訪看 {}包括 {}支店 {}営業所 {}工場 {}店 {}信金 {}銀行 JA{} {}商店 {}建設
     {}組 {}工業 {}運輸 {}電機 {}市役所 {}署 {}農園 (株){} {}(株) (有){} {}事務所 {}製作所
     {}損保 {}生命 {}証券 {}寺 {}会館 {}旅館 ホテル{} {}交通 {}不動産 {}組合 {}協会 {}クラブ
+    {}体育館 {}公民館 {}図書館 {}保健センター {}福祉会館 {}総合病院 市立{} デイサービス{} {}健保
 """.split()
 _PLACES = {"prefecture": "長野県", "city": "松本市", "town": "青葉町"}
+_PLATES = {
+    "office": "品川 練馬 横浜 大宮 なにわ 神戸 札幌 宮城 名古屋 福岡 広島 つくば 習志野".split(),
+    "class": "300 301 330 400 480 500 501 530 580 581 100 800".split(),
+    "kana": list("あいうかきくさすせたちつなにぬねはひふまみむめもやゆらりるれわ"),
+}
 _ERA_CODES = "MTSHR"
 _NUMBER = re.compile(r"-?[0-9,]+(?:\.[0-9]+)?")
 _POSTCODE = re.compile("[0-9]{3}-?[0-9]{4}")
@@ -108,6 +116,8 @@ class Filler:
             return self._identifiers(count)
         if action == "ADDRESS" and draw < 0.7 and _POSTCODE.fullmatch(own[0]):
             return self._postcodes(count)
+        if action == "SECRET" and draw > 0.6 and not own[0].isascii() and own[0].isalpha():
+            return [self.noun(value) for value in own]  # the answers to secret questions
         if action == "SECRET" and draw > 0.6:
             return self._secrets(own)
         if action == "ORGANIZATION" and draw > 0.72:
@@ -115,7 +125,7 @@ class Filler:
         if action in ("REGION", "OCCUPATION", "ORGANIZATION", "ADDRESS", "EMAIL") and draw < 0.55:
             if _is_varied(column):
                 return [self._others.like(action, value, rng) for value in own]
-        elif action in (TEXT, "SECRET", "URL") and draw < 0.4:
+        elif action in (TEXT, "SECRET", "URL") and draw < (0.15 if action == "SECRET" else 0.4):
             own = rng.choices(rng.choice(self.columns[action]).values, k=count)
         elif action == KEEP and draw < 0.25 and _is_numeric(column):
             return self._amounts(count)
@@ -180,8 +190,10 @@ class Filler:
             return ["".join(rng.choices(string.digits, k=size)) for _ in like]
         if rng.random() < 0.5:
             signs = string.ascii_letters + string.digits * 2 + rng.choice(["", "!#$%&@_-"])
-            size = rng.choice([6, 8, 8, 10, 12, 16, 32])
-            return ["".join(rng.choices(signs, k=size)) for _ in like]
+            size, prefix = rng.choice([6, 8, 8, 10, 12, 16, 32]), ""
+            if size > 12 and rng.random() < 0.5:
+                prefix = "".join(rng.choices(string.ascii_lowercase, k=3)) + rng.choice("_-")
+            return [prefix + "".join(rng.choices(signs, k=size)) for _ in like]
         words = (rng.choice(self._lists.given_names).romaji for _ in like)
         case, end = rng.choice([str.lower, str.title]), rng.choice(["", "", "!", "#"])
         return [f"{case(word)}{rng.randrange(10 ** rng.randint(1, 4))}{end}" for word in words]
@@ -212,7 +224,7 @@ class Filler:
             return [self._others.like("PERSON", like, rng) for _ in range(count)]
         form = "{full}" if " " in like and rng.random() < 0.7 else rng.choice(_NAME_FORMS)
         script = outline(like)[0] if rng.random() < 0.85 else rng.choice("字字あアA")
-        case = rng.choice([str.upper, str.title])
+        case = rng.choice([str.upper, str.upper, str.title, str.title, str.lower])
         names = []
         for _ in range(count):
             people = (
@@ -246,13 +258,34 @@ class Filler:
             return [scrambled(value, rng) for value in like]
         size = rng.choice([3, 4, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 9, 10, 10, 12])
         prefix = rng.choice(["", "", "", "", *rng.sample("ABCEKMNPSTU", 2)])
-        prefix += rng.choice(["", "", "-"]) if prefix else ""
+        if prefix and rng.random() < 0.3:
+            letters = "".join(rng.choices(string.ascii_uppercase, k=rng.randint(1, 3)))
+            prefix = rng.choice([letters, letters.lower()])
+        prefix += rng.choice(["", "", "", "-", "-", "_"]) if prefix else ""
         if rng.random() < 0.3:
             first = rng.choice([1, 10 ** (size - 1) + 1, rng.randrange(10**size)])
             return [f"{prefix}{first + step:0{size}}" for step in range(count)]
         width = rng.choice([0, size])
         least = 10 ** (size - rng.choice([1, 1, 2]))
         return [f"{prefix}{rng.randrange(least, 10**size):0{width}}" for _ in range(count)]
+
+    def identifier_parts(self, kind: str, count: int) -> list[str]:
+        """One column of a number plate or an insurance number. A number is a count of digits."""
+        rng = self._rng
+        if kind in _PLATES:
+            return rng.choices(_PLATES[kind], k=count)
+        if kind == "symbol" and rng.random() < 0.4:
+            words = rng.choices([*_PLATES["office"], *_PLATES["kana"], *"市北国公中"], k=count)
+            return [word + rng.choice(["", "", f"-{rng.randint(1, 40)}"]) for word in words]
+        if kind.isdigit():
+            return ["".join(rng.choices(string.digits, k=int(kind))) for _ in range(count)]
+        most = rng.randint(2, 8)
+        return [str(rng.randrange(10 ** rng.randint(most - 1, most))) for _ in range(count)]
+
+    def counts(self, count: int) -> list[str]:
+        """Whole numbers of several widths, as in statistics."""
+        size = self._rng.uniform(1.2, 3)
+        return [str(int(10 ** self._rng.gauss(size, 0.6))) for _ in range(count)]
 
     def _amounts(self, count: int) -> list[str]:
         rng = self._rng

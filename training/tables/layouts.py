@@ -6,6 +6,7 @@ from random import Random
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from piigate.labels import KNOWN_DIRECT
 from piigate.tables.decisions import KEEP, TEXT
 from piigate.tables.inputs import Line, Sample
 from piigate.tables.network import CAPTION, Role
@@ -43,6 +44,10 @@ _OPAQUE = (
     "Q{}", "問{}", "項目{}", "列{}", "フィールド{}", "予備{}", "ITEM{:02}", "DATA{}", "attr{}",
     "Unnamed: {}", "自由項目{}", "custom_{}", "A{:03}", "value{}",
 )  # fmt: skip
+
+_FLAGS = ("01", "01", "YN", "有無", "○×", "済未", "要否")  # whether there is such a value
+_COUNTED = ("PERSON", "DATE", "REGION", "OCCUPATION", "ORGANIZATION")  # in statistics
+_EVIDENT = ("PERSON", "REGION", "OCCUPATION", "ORGANIZATION", "EMAIL", "URL")  # by their values
 
 
 class Placed(NamedTuple):
@@ -160,7 +165,9 @@ class Designer:
     def _fill(self, count: int, *, most: int = 99, is_form: bool = False) -> list[Filled]:
         """Some of the schema's columns, with headings in one style and `count` values each."""
         rng, columns = self._rng, list(self._schema.columns)
-        if self._chance(0.3):
+        # Most tables about things stay so, since their codes and names mean something else.
+        is_mixed = any(c.action in KNOWN_DIRECT for c in columns) or self._chance(0.4)
+        if is_mixed and self._chance(0.3):
             for _ in range(2):
                 other = rng.choice(rng.choice(self._schemas).columns)
                 columns.insert(rng.randrange(len(columns) + 1), other)
@@ -169,12 +176,23 @@ class Designer:
         styles = {"japanese": 70 if is_form else 11, "latin": 5, "any": 2, "romaji": 3, "kana": 0.5}
         (style,) = rng.choices(list(styles), list(styles.values()))
         columns = [columns[at] for at in (chosen if self._chance(0.2) else sorted(chosen))]
-        share, common = rng.choice([0, 0.2, 0.4, 0.9]), self._common_by_style[style == "latin"]
+        share = rng.choice([0, 0.2, 0.4, 0.9]) if is_mixed else 0
+        common = self._common_by_style[style == "latin"]
         columns = [rng.choice(common) if self._chance(share) else column for column in columns]
-        return [
-            Filled(column.action, self._heading(column, style), self._values(column, count))
-            for column in columns
-        ]
+        return [self._filled(column, style, count) for column in columns]
+
+    def _filled(self, column: Column, style: str, count: int) -> Filled:
+        """Now and then the heading misleads, as 転出 does over counts and 母 over jobs."""
+        heading = self._heading(column, style)
+        if count > 2 and column.action in _COUNTED and self._chance(0.03):
+            return Filled(KEEP, heading, self._filler.counts(count))
+        if count > 2 and column.action not in (KEEP, "DATE") and self._chance(0.015):
+            return Filled(KEEP, heading, self._rng.choices(self._rng.choice(_FLAGS), k=count))
+        if count > 2 and column.action in _EVIDENT and self._chance(0.05):
+            heading = self._heading(
+                self._rng.choice(self._rng.choice(self._schemas).columns), style
+            )
+        return Filled(column.action, heading, self._values(column, count))
 
     def _heading(self, column: Column, style: str) -> str:
         rng = self._rng
@@ -295,14 +313,16 @@ class Designer:
     def _in_columns(self, column: Filled) -> list[Filled]:
         """Now and then, a value takes several columns."""
         rng = self._rng
-        if not self._chance(0.3 if column.action == "ADDRESS" else 0.14):
+        if not self._chance({"ADDRESS": 0.3, "ID": 0.05}.get(column.action, 0.14)):
             return [column]
         parts = parts_of(column.action, column.values, self._filler, rng)
         if not parts:
             return [column]
         headings, upper = [part.heading for part in parts], ""
         draw = rng.random()
-        if draw < 0.35 or (draw >= 0.8 and len(parts) == 2 and column.action != "DATE"):
+        if column.action == "ID":  # its parts have headings of their own
+            upper = column.heading if draw < 0.3 else ""
+        elif draw < 0.35 or (draw >= 0.8 and len(parts) == 2 and column.action != "DATE"):
             joint = rng.choice(["{}_{}", "{}({})", "{}{}"])
             headings = [joint.format(column.heading, heading) for heading in headings]
         elif draw < 0.5:
@@ -318,7 +338,8 @@ class Designer:
 
     def _headless(self) -> None:
         columns = self._fill(self._row_count())
-        parts = [part for column in columns for part in self._in_columns(column)]
+        # With no heading, the small numbers of a split value cannot be told from any others.
+        parts = [p for c in columns for p in (self._in_columns(c) if self._chance(0.4) else [c])]
         self._records([part._replace(heading="", upper="") for part in parts])
 
     def _captions_above(self) -> None:

@@ -1,4 +1,4 @@
-"""Values that take several columns: a date, a phone number, a postcode or an address."""
+"""Values that take several columns: a date, a phone number, a postcode, an address or an ID."""
 
 from random import Random
 from typing import NamedTuple
@@ -34,6 +34,19 @@ _ADDRESSES = (
     ("street|house|room", "番地|建物名|部屋番号 1|2|3 所在|マンション|号室 street|bldg|room"),
     ("house|small|room", "団地|棟|号室 住宅名|号棟|室 物件名|棟|部屋"),
 )
+_IDENTIFIERS = (
+    (
+        "office|class|kana|4",
+        "地域|分類|かな|一連 陸運局|分類番号|かな|番号 支局|種別|カナ|車番 1|2|3|4",
+    ),
+    (
+        "symbol|serial",
+        "記号|番号 記号|番号 証記号|証番号 KIGO|BANGO 保険記号|保険番号 symbol|number",
+    ),
+    ("4|4|4", "個人番号1|個人番号2|個人番号3 上4桁|中4桁|下4桁"),
+    ("4|4|4|4", "カード1|カード2|カード3|カード4 card1|card2|card3|card4"),
+    ("4|6", "年金記号|年金番号 課所符号|一連番号"),
+)
 _PLACES = ("prefecture", "city", "town")
 
 
@@ -47,6 +60,10 @@ def parts_of(action: str, values: list[str], filler: Filler, rng: Random) -> lis
         rows = [text.split("|") for text in dates]
     elif action == "PHONE":
         headings, rows = _PHONE_HEADINGS, [filler.phone_parts() for _ in values]
+    elif action == "ID":
+        form, headings = rng.choice(_IDENTIFIERS)
+        parts = [filler.identifier_parts(kind, count) for kind in form.split("|")]
+        rows = list(map(list, zip(*parts, strict=True)))
     elif action == "ADDRESS" and any(value.replace("-", "").isdigit() for value in values):
         if not any(len(value.replace("-", "")) == 7 for value in values):
             return []

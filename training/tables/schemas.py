@@ -11,6 +11,7 @@ from piigate.tables.network import ACTIONS
 from piigate.tables.values import plain
 
 HERE = Path(__file__).parent
+_SLOT_WEIGHT = 5  # a heading with a slot is drawn this many times as often as one without
 _SLOT = re.compile(r"\{(\w+)\}")
 
 
@@ -38,7 +39,7 @@ def read_common() -> list[Column]:
             slot = _SLOT.search(heading)
             words = slots[slot[1]].split() if slot else [""]
             filled = column._replace(headings=[_SLOT.sub(word, heading) for word in words])
-            columns += [filled] * (3 if slot else 1)
+            columns += [filled] * (_SLOT_WEIGHT if slot else 1)
     return columns
 
 

@@ -32,14 +32,19 @@ _SAYS_KEEP = 0.97  # a heading this likely to be harmless is believed, whatever 
 _SEVERAL = 5  # values, from which their spread tells something
 _TEXT_RISK = 0.25  # a field that is not hidden is read if free text has this share of the rest
 
-_YEAR = re.compile(r"(?:19|20)\d\d(?:\.0|年度?)?")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:\.0|年度?)?|(?:昭和|平成|令和)\d\d?年度?")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_TENTHS = re.compile(r"[0-9]{1,3}(?:\.([0-9]))?")
 _WEEKDAY = re.compile("[月火水木金土日](?:曜日?)?|(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}")
 _BIRTH = re.compile("生|birth|born|dob|yob|seinen", re.IGNORECASE)
 _PHRASE = re.compile(r"[^\d!-~]{6,}")
 _DAY = re.compile("(0?[1-9]|1[0-2])/(0?[1-9]|[12][0-9]|3[01])")
+_PADDED = re.compile("0+[1-9][0-9]{5,}")
+_LETTERED = re.compile("([A-Za-z]{1,4}[-_]?)[0-9]{3,}")
+_SPREAD_DATE = re.compile(r"\d\|(?:年\|\d\d?\|月|月\|\d\d?\|日)")  # with bars between the cells
 _CLOCK = re.compile("(?:[01][0-9]|2[0-4])(?:[0-5][0-9]){1,2}")
-_KEEP, _TEXT, _ID, _DATE = map(ACTIONS.index, (KEEP, TEXT, "ID", "DATE"))
+_KEEP, _TEXT, _ID, _DATE, _AGE = map(ACTIONS.index, (KEEP, TEXT, "ID", "DATE", "AGE"))
+_OF_PEOPLE = (*KNOWN_DIRECT, "AGE", "OCCUPATION")
 _DIRECT = [ACTIONS.index(label) for label in KNOWN_DIRECT]
 
 
@@ -79,19 +84,46 @@ def _beside_each_other(
     table: Sequence[Sample], decided: list[Decision], by_heading: Floats, by_values: Floats
 ) -> Iterator[Decision]:
     """One table's decisions, revised where a field means something only with the others."""
-    has_people = any(one.action in KNOWN_DIRECT and not one.in_doubt for one in decided)
+    has_people = any(one.action in _OF_PEOPLE and not one.in_doubt for one in decided)
+    known_ids = {
+        value
+        for sample, decision in zip(table, decided, strict=True)
+        for value in (sample.values if decision.action == "ID" else ())
+        if len(value) > 3
+    }
     is_date = [False, *(one.action == "DATE" for one in decided), False]
     for at, (sample, decision) in enumerate(zip(table, decided, strict=True)):
         follows_date, precedes_date = is_date[at], is_date[at + 2]
-        if decision.action == "DATE" and not precedes_date:
+        if decision.action == "DATE" and _are_measurements(sample.values):
+            decision = Decision("", KEEP, decisions.BY_VALUES)
+        elif decision.action == "DATE" and not precedes_date:
             is_guess = not follows_date and by_heading[at, _DATE] < _SURE
             if _are_no_dates(sample) or (is_guess and _are_small_numbers(sample.values)):
                 decision = Decision("", KEEP, decisions.BY_VALUES)
         elif decision.action == KEEP and has_people:
-            are_codes = _are_own_codes(sample.values, by_values[at, _KEEP])
-            if are_codes and by_heading[at, _KEEP] < _SAYS_KEEP:
+            harmless = by_heading[at, _KEEP]
+            if _refer_to(sample.values, known_ids) or _may_be_ids(sample, harmless, by_values[at]):
                 decision = Decision("", "ID", decisions.BY_VALUES, 0.5, in_doubt=True)
+            elif not sample.heading and _may_be_ages(sample.values, by_values[at]):
+                decision = Decision("", "AGE", decisions.BY_VALUES, 0.5, in_doubt=True)
         yield decision
+
+
+def _refer_to(values: Sequence[str], known_ids: set[str]) -> bool:
+    """Whether most are IDs from another column, as a manager's or a referrer's number is."""
+    filled = {value.rpartition("/")[2] for value in values if not is_blank(value)}
+    return 2 * len(filled & known_ids) > len(filled)
+
+
+def _may_be_ids(sample: Sample, harmless_heading: float, by_values: Floats) -> bool:
+    if harmless_heading < _SAYS_KEEP and _are_own_codes(sample.values, by_values[_KEEP]):
+        return True
+    is_padded = len(sample.values) < _SEVERAL and any(map(_PADDED.fullmatch, sample.values))
+    return harmless_heading < _CLEAR and (is_padded or _are_lettered_codes(sample.values))
+
+
+def _may_be_ages(values: Sequence[str], by_values: Floats) -> bool:
+    return len(values) >= _SEVERAL and _are_small_numbers(values) and by_values[_AGE] > _DIRECT_RISK
 
 
 def _are_quantities(values: Sequence[str]) -> bool:
@@ -101,17 +133,24 @@ def _are_quantities(values: Sequence[str]) -> bool:
     return len(set(map(len, values))) > 1 or _are_small_numbers(values)
 
 
-def _are_days(values: Sequence[str], harmless_heading: float) -> bool:
-    """Whether all figures read as month/day. Under a harmless heading, they must also vary so."""
+def _are_days(values: Sequence[str], harmless: float) -> bool:
+    """Whether all figures read as month/day. If they seem harmless, they must also vary so."""
     days = [_DAY.fullmatch(plain(value)) for value in set(values) if has_digit(value)]
     if not days or not all(days):
         return False
     pairs = [(int(day[1]), int(day[2])) for day in days if day]
-    if harmless_heading < _CLEAR and len(pairs) > 1:
+    if harmless < _CLEAR and len(pairs) > 1:
         return True
     # Scores share their denominator, and paired measurements are near each other.
     is_spread = len({day for _, day in pairs}) > 3 and any(day > month + 9 for month, day in pairs)
     return is_spread and any(day < month for month, day in pairs)
+
+
+def _are_measurements(values: Sequence[str]) -> bool:
+    """Small decimals with any digit after the point. In a date such as 24.3, it is never 0."""
+    numbers = [_TENTHS.fullmatch(value) for value in values if not is_blank(value)]
+    tenths = {number[1] or "0" for number in numbers if number}
+    return all(numbers) and "0" in tenths and len(tenths) > _SEVERAL
 
 
 def _are_small_numbers(values: Sequence[str]) -> bool:
@@ -124,6 +163,14 @@ def _are_own_codes(values: Sequence[str], harmless_values: float) -> bool:
     if not _are_varied_digits(codes) or len(codes[0]) < 4 or all(map(_CLOCK.fullmatch, codes)):
         return False
     return harmless_values < 1 - _CLEAR or any(code.startswith("0") for code in codes)
+
+
+def _are_lettered_codes(values: Sequence[str]) -> bool:
+    """Whether each row has a number of its own after the same letters, as in K-0113."""
+    codes = [_LETTERED.fullmatch(plain(value)) for value in values if not is_blank(value)]
+    if len(codes) < _SEVERAL or len({code and code[1] for code in codes}) > 1:
+        return False
+    return len({code[0] for code in codes if code}) > 0.8 * len(codes)
 
 
 def _are_varied_digits(values: Sequence[str]) -> bool:
@@ -165,12 +212,16 @@ def _decision(
         probabilities = probabilities / probabilities.sum()
     action = _action(probabilities)
     heading_agrees = has_heading and _action(by_heading) == action and by_heading[action] > 0.5
-    are_values = len(sample.values) >= _SEVERAL and overall[_KEEP] + overall[_TEXT] < _DIRECT_RISK
+    are_enough = len(sample.values) >= (_FEW if by_values[action] > _SURE else _SEVERAL)
+    are_values = are_enough and overall[_KEEP] + overall[_TEXT] < _DIRECT_RISK
     if has_heading and by_heading[_TEXT] > _SAYS_TEXT and not (heading_agrees or are_values):
         return Decision("", TEXT, decisions.BY_HEADING, round(float(by_heading[_TEXT]), 2))
     if action == _KEEP and (label := evident_label(representatives(sample.values))):
         return Decision("", label, decisions.BY_VALUES, 0.5, in_doubt=True)
-    if action == _KEEP and _are_days(sample.values, by_heading[_KEEP]):
+    if action == _KEEP and (
+        _are_days(sample.values, max(by_heading[_KEEP], overall[_KEEP]))
+        or _SPREAD_DATE.search("|".join(sample.values[:8]))
+    ):
         return Decision("", "DATE", decisions.BY_VALUES, 0.5, in_doubt=True)
     if action == _KEEP and shares.keys() - set(ACTIONS):
         return Decision("", TEXT, decisions.BY_DETECTOR)
@@ -216,7 +267,8 @@ def _without_guesses(overall: Floats, by_heading: Floats, sample: Sample) -> Flo
     overall = overall.copy()
     for at, label in enumerate(KNOWN_LABELS):
         says_little = are_rounded or digits <= most_digits.get(label, 0)
-        is_guess = says_little and label in most_digits and by_heading[at] < _DIRECT_RISK
+        is_doubted = by_heading[at] < _DIRECT_RISK or (digits < 3 and overall[at] < _ANY_RISK)
+        is_guess = says_little and label in most_digits and is_doubted
         if is_guess or label in ("PERSON", "EMAIL", "ORGANIZATION", "OCCUPATION"):
             # What looks like a long PIN is a code of some kind.
             instead = _ID if label == "SECRET" and is_long_code else _KEEP

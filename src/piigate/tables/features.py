@@ -9,7 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from piigate.compact.lexicon import LONGEST_ENTRY, Lexicon, code_points, gram_keys, word_keys
+from piigate.compact.lexicon import (
+    LONGEST_ENTRY,
+    Lexicon,
+    WordKind,
+    code_points,
+    gram_keys,
+    word_keys,
+)
 from piigate.tables.values import plain, scripts
 from piigate.text.dictionary import dictionary
 
@@ -36,6 +43,7 @@ _STORED = {  # numbers as systems store them
         "era month": f"[1-5][0-6][0-9]{_MONTH}",
         "era day": f"[1-5][0-6][0-9]{_MONTH}{_DAY}",
         "dated code": f"(?:20)?[0-3][0-9]{_MONTH}{_DAY}[0-9]+",
+        "clock": "(?:[01][0-9]|2[0-4])(?:[0-5][0-9]){1,2}",
         "serial": "4[0-7][0-9]{3}",
         "epoch": "1[2-9][0-9]{8}(?:[0-9]{3})?",
         "mobile": "(?:0|81)?[789]0[0-9]{8}",
@@ -51,7 +59,7 @@ _EVIDENT = {
     ),
     "PHONE": re.compile(r"0?[789]0-?[1-9][0-9]{3}-?[0-9]{4}(?<!000)"),
 }
-_SIZES = ((12, "month"), (31, "day"), (64, "era year"), (110, "age"))
+_SIZES = ((0, "zero"), (12, "month"), (31, "day"), (64, "era year"), (110, "age"))
 _local = threading.local()
 
 
@@ -91,6 +99,10 @@ def evident_label(texts: Sequence[str]) -> str | None:
         if all(form.fullmatch(plain(text).removesuffix(".0")) for text in texts):
             return label
     return None
+
+
+def is_common_surname(word: str, lexicon: Lexicon) -> bool:
+    return bool(_listed([word], lexicon)[0] & WordKind.COMMON_SURNAME)
 
 
 def _shortened(text: str) -> str:

@@ -9,7 +9,7 @@ from statistics import median
 from piigate.documents.rows import Cell
 from piigate.spans import Span
 from piigate.tables import values
-from piigate.tables.decisions import KEEP, Decision
+from piigate.tables.decisions import BY_PLAN, KEEP, Decision
 
 SAMPLE = 200  # values from which a field is decided
 _REMEMBERED = 5_000  # templates of values, in each field
@@ -69,6 +69,8 @@ class Field:
         label = self.decision.action
         if values.is_blank(text) and not (label == "PERSON" and text in _SHORT_NAMES):
             fit: Fit = ()
+        elif self.decision.reason != BY_PLAN and values.is_unmarked(text, label):
+            fit = ()
         elif label == KEEP:
             fit = () if self._is_usual_figure(text) else Doubt.MAY_BE_PERSONAL
         else:

@@ -13,7 +13,7 @@ from piigate.tables.values import is_blank, outline
 MOST_VALUES = 10  # distinct values of a field that the model reads
 NEIGHBOURS = 4  # left, right, above, below
 POSITION_WIDTH = 4 * NEIGHBOURS + 10
-SPREAD_WIDTH = 8
+SPREAD_WIDTH = 11
 
 Arrays = dict[str, NDArray[Any]]
 _outline = lru_cache(maxsize=4096)(outline)
@@ -125,10 +125,16 @@ def field_arrays(tables: Sequence[Sequence[Sample]], texts: Texts) -> Arrays:
             lists["upper"].append(texts[upper])
             lists["left"].append(texts[left])
             lists["table"].append(number)
-            lists["spread"].append(_spread(values))
+            lists["spread"].append([len(chosen) > 1, len(chosen) > 3, *_spread(values)])
             left = heading or left
     arrays = {name: np.array(entries) for name, entries in lists.items()}
+    # The fields on either side of each; at a table's edge, the field itself.
+    own = np.arange(len(arrays["table"]))
+    sides = np.stack([own - 1, own + 1]).clip(0, len(own) - 1)
+    before, after = np.where(arrays["table"][sides] == arrays["table"], sides, own)
     return arrays | {
+        "before": before,
+        "after": after,
         "spread": arrays["spread"].astype(np.float32),
         "has_context": np.ones((len(arrays["table"]), 1), np.float32),
     }
@@ -146,7 +152,7 @@ def _spread(values: Sequence[str]) -> list[float]:
     """How the first whole numbers vary, which tells row numbers, codes and amounts apart."""
     digits = [v for v in values[:12] if v.isascii() and v.isdigit() and len(v) < 20]
     if len(digits) < 2:
-        return [0] * SPREAD_WIDTH
+        return [0] * (SPREAD_WIDTH - 2)
     numbers = [int(value) for value in digits]
     steps = [after - before for before, after in pairwise(numbers)]
     return [
@@ -158,4 +164,5 @@ def _spread(values: Sequence[str]) -> list[float]:
         min(steps) > 0,
         numbers[0] <= 1,
         max(numbers) < 1.2 * min(numbers),
+        max(numbers) <= 31,
     ]

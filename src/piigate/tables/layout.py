@@ -4,7 +4,6 @@ The model gives each cell of a window of rows its role. Once the rows are plain 
 go straight to their columns, until a row looks odd and opens another window.
 """
 
-import re
 from collections import deque
 from collections.abc import Sequence
 from functools import lru_cache
@@ -18,25 +17,16 @@ from piigate.tables.fields import Field
 from piigate.tables.inputs import Line, Sample
 from piigate.tables.model import Floats, table_model
 from piigate.tables.network import ACTIONS, Role
-from piigate.tables.values import has_digit, is_blank, outline
+from piigate.tables.values import has_digit, is_blank, outline, spelt_dates, unmasked
 
 WINDOW = 20  # rows
 _LOOK_AHEAD = 4  # rows at a window's end, which are judged again with those after them
 _STEADY = 6  # records in a row, after which the next is taken for one
 _HINT = 20  # how many times likelier a heading is where the format says so
+_SURE_CAPTION = 0.98  # the probability from which a caption may interrupt records
+_MAY_BE_PEOPLE = 0.3  # the probability from which a heading is taken to stand over names
 _AT_ONCE = 5_000  # cells that the model sees together
 _REMEMBERED = 5_000  # fields, and forms of rows
-_TAG = re.compile(r"\[([A-Z]+)[A-Z_0-9a-f]*\]")
-_STAND_INS = {
-    "PERSON": "山田 太郎",
-    "ADDRESS": "港区芝2-3-4",
-    "PHONE": "03-1234-5678",
-    "DATE": "2024/4/12",
-    "AGE": "45歳",
-    "REGION": "大阪府",
-    "OCCUPATION": "会社員",
-    "ORGANIZATION": "株式会社青葉",
-}
 
 _Form = frozenset[tuple[int, str]]  # a row's filled columns, and how each value begins
 
@@ -108,9 +98,16 @@ class Layout:
             Role.UNDER in likeliest and row.cells.keys() <= self._names.keys()
         )
         has_captions = Role.CAPTION in likeliest and Role.BESIDE in likeliest
+        if self._records > 1 and not row.follows_gap and self._fills_header(row):
+            has_captions = has_captions and probabilities[:, Role.CAPTION].max() > _SURE_CAPTION
+            is_record = is_record or Role.CAPTION in likeliest
         if self._is_under_people(row) or (is_record and not has_captions):
             return [Role.UNDER] * len(likeliest)
         return [Role.CAPTION if role == Role.HEADING else Role(role) for role in likeliest]
+
+    def _fills_header(self, row: GridRow) -> bool:
+        """Among records, such a row is one more, though a value of it may look like a caption."""
+        return row.cells.keys() <= self._names.keys() and len(row.cells) > 0.7 * len(self._names)
 
     def _is_under_people(self, row: GridRow) -> bool:
         """Pairs under 項目 and 内容 are a form, but those under 内容 and 担当 are records."""
@@ -139,6 +136,8 @@ class Layout:
                 self._add_value(cell, *self._second_columns[place])
             elif role == Role.UNDER:
                 self._add_value(cell, *self._column(place))
+            elif not cell.spans and "\\u" not in cell.text:  # a title; the detector reads it too
+                cell.spans = spelt_dates(cell.text)
         if naming:
             self.headings.append(naming)
         self._caption = caption
@@ -163,13 +162,13 @@ class Layout:
             self._second_columns[place] = field, column_at(place, field.heading)
 
     def _add_header(self, row: GridRow, line: Line) -> None:
-        """In a header of two rows, an upper heading reaches to the next one on its right."""
+        """An upper heading reaches to the next one on its right. Of three, the last two count."""
         is_lower = bool(self._header) and not self._recent and not row.follows_gap
         above = self._names if is_lower else {}
         self._names, upper = dict(above), ""
         for place in sorted({*above, *row.cells}):
             if place in above:
-                upper = (above[place][1] or above[place][0]) if place in row.cells else ""
+                upper = above[place][0] if place in row.cells else ""
             if cell := row.cells.get(place):
                 self._names[place] = cell.text.strip(), upper
                 cell.column = column_at(place, *self._names[place])
@@ -243,17 +242,11 @@ class Layout:
 @lru_cache(maxsize=_REMEMBERED)
 def _announces_people(heading: str) -> bool:
     _, by_heading, _ = table_model().actions([[Sample(heading, "", [])]])
-    return bool(by_heading[0, ACTIONS.index("PERSON")] > 0.7)
+    return bool(by_heading[0, ACTIONS.index("PERSON")] > _MAY_BE_PEOPLE)
 
 
 def _line(row: GridRow) -> Line:
-    return Line({at: _unmasked(cell.text) for at, cell in row.cells.items()}, row.follows_gap)
-
-
-def _unmasked(text: str) -> str:
-    """In place of a tag, a value like the one that it hid. A masked table then keeps its layout."""
-    tag = _TAG.fullmatch(text)
-    return _STAND_INS.get(tag[1], "A10394") if tag else text
+    return Line({at: unmasked(cell.text) for at, cell in row.cells.items()}, row.follows_gap)
 
 
 def _form(line: Line) -> _Form:

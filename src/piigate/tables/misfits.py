@@ -13,8 +13,9 @@ from piigate.spans import Span, union
 from piigate.tables import values
 from piigate.tables.deciding import Detect
 from piigate.tables.decisions import BY_PLAN, KEEP, TEXT
+from piigate.tables.features import is_common_surname
 from piigate.tables.fields import Field
-from piigate.tables.model import table_model
+from piigate.tables.model import shared_lexicon, table_model
 from piigate.tables.network import CAPTION, TEXT_CLASSES
 
 Classes = dict[str, float]  # the probability of each of `TEXT_CLASSES`
@@ -28,8 +29,8 @@ _ASIDE = re.compile(r"[(（:：][一-鿿]")  # 長男(森)
 _TITLE = re.compile("さん|さま|様(?![式子態相])|先生|くん|ちゃん")
 _PIECE = re.compile(rf"(?:(?!{_TITLE.pattern})[^\W\d_])+")
 # How much a piece of a text must look like a name: before a title, if the dictionary knows it,
-# if it is one character or in Latin letters, and if it ends in a name.
-_TITLED_NAME, _BARE_NAME, _SURE_NAME, _FULL_NAME = 0.2, 0.8, 0.9, 0.02
+# if it is in Latin letters, if it is one character, and if it ends in a name.
+_TITLED_NAME, _BARE_NAME, _LATIN_NAME, _SURE_NAME, _FULL_NAME = 0.2, 0.8, 0.6, 0.9, 0.02
 # How surely plain a value must be to stay. Many firms, places and jobs are plain words.
 _PLAIN = dict.fromkeys(("ORGANIZATION", "REGION", "OCCUPATION"), 0.998)
 _TYPICAL = 0.4  # if a field's values look this much like a label, one that does is no misfit
@@ -61,6 +62,11 @@ def _is_full_name(text: str, span: Span) -> bool:
     return span.label == "PERSON" and is_long and (is_confident or values.has_name(part))
 
 
+def _has_title(text: str, span: Span) -> bool:
+    """A name before 様 or さん needs no second vote."""
+    return span.label == "PERSON" and span.end < len(text) and bool(_TITLE.match(text, span.end))
+
+
 def _names_within(texts: Sequence[str]) -> dict[str, list[Span]]:
     """Names that are set off within a short text, as in 田中_評価, 点数(佐藤) and 森さん担当分."""
     pieces = {
@@ -80,8 +86,12 @@ def _names_within(texts: Sequence[str]) -> dict[str, list[Span]]:
             return likeness > _TITLED_NAME and values.has_name(word)
         if values.ends_in_name(word):
             return likeness > _FULL_NAME
-        if word.isascii() or len(word) == 1:
-            return likeness > _SURE_NAME and (len(word) > 4 or not word.isascii())
+        if word.isascii():
+            if len(word) < 5:  # "date" is a surname too
+                return False
+            return likeness > _LATIN_NAME or is_common_surname(word, shared_lexicon())
+        if len(word) == 1:
+            return likeness > _SURE_NAME
         return likeness > _BARE_NAME and values.has_name(word)
 
     return {
@@ -100,13 +110,16 @@ def heading_spans(rows: Sequence[Sequence[str]], detect: Detect) -> dict[str, li
         spans[text] = [
             span
             for span in found[text, ""]
-            if _is_proven(span) or _ordinary(alone) < 0.5 or _is_full_name(text, span)
+            if _is_proven(span)
+            or _ordinary(alone) < 0.5
+            or _is_full_name(text, span)
+            or _has_title(text, span)
         ]
         label = max((*KNOWN_DIRECT, "DATE"), key=alone.__getitem__)
         if not spans[text] and alone[label] > 0.9:
             spans[text] = [Span(*values.core(text, label), label, alone[label])]
-        if names[text]:
-            spans[text] = union([*spans[text], *names[text]])
+        if within := [*names[text], *values.spelt_dates(text)]:
+            spans[text] = union([*spans[text], *within])
     for row in dict.fromkeys(map(tuple, rows)):
         dates = [text for text in row if _DAY.match(values.plain(text))]
         for text in dates if len(dates) > 1 else ():  # 7/1 is a date beside 7/2
@@ -153,7 +166,7 @@ def _stands(span: Span, text: str, classes: dict[str, Classes], field: Field) ->
     is_typical = field.looks_like.get(span.label, 0) > _TYPICAL
     if field.is_overruled and (is_typical or field.has_usual_outline(text)):
         return False
-    if _is_full_name(text, span) and not is_typical:
+    if _has_title(text, span) or (_is_full_name(text, span) and not is_typical):
         return True
     if _is_proven(span) or (span.label in ("DATE", "AGE") and _SPELT_OUT.search(part)):
         return True
@@ -172,8 +185,8 @@ def _may_be_anything(text: str, field: Field) -> bool:
     label = field.decision.action
     if field.decision.reason == BY_PLAN:
         return True
-    if label == "SECRET" and text.isascii():
-        return True
+    if label == "SECRET":  # a password, or the answer to a secret question, may be any word
+        return text.isascii() or not field.is_long(text)
     if label == "ORGANIZATION" and values.outline(text) in ("あ", "ア"):
         return not field.is_long(text)  # ひまわり is a nursery
     return label == "ADDRESS" and bool(values.has_digit(text)) and not field.is_long(text)

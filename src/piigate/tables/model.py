@@ -2,7 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -44,7 +45,11 @@ def table_model() -> "TableModel":
 
 
 class TableModel:
-    """Each method gives probabilities, a row for each thing that it is asked about."""
+    """Each method gives probabilities, a row for each thing that it is asked about.
+
+    It is several networks, trained from different seeds. Alone, each makes confident mistakes on
+    unseen headings, but not the same ones, so their scores are averaged. The first finds layouts.
+    """
 
     def __init__(self, path: Path) -> None:
         with safe_open(path, "numpy") as file:
@@ -53,20 +58,24 @@ class TableModel:
         check_version(self.description["version"], VERSION, path)
         names = zlib.decompress(stored.pop("names").tobytes()).decode().split("\n")
         self._numbers = {name: number for number, name in enumerate(names, 1)}
-        weights = {name: array.astype(np.float32) for name, array in stored.items()}
-        self._table = weights["features"] * weights["unit"]
-        self._network = Network(weights, _take, _mean, np.hstack)
+        steps = np.frombuffer(zlib.decompress(stored.pop("features").tobytes()), np.int8)
+        self._steps, self._unit = steps.reshape(len(names) + 1, -1), stored.pop("unit")
+        members: dict[str, dict[str, Floats]] = defaultdict(dict)
+        for key, array in sorted(stored.items()):
+            member, _, name = key.partition(".")
+            members[member][name] = array.astype(np.float32)
+        self._networks = [Network(weights, _take, _mean, np.hstack) for weights in members.values()]
         self._encoded: dict[str, Floats] = {}
 
     def text_classes(self, texts: Sequence[str]) -> Floats:
         """What each text is with no context, in the order of `TEXT_CLASSES`."""
-        return _softmax(self._network.text_classes(self._encode(texts)))
+        return self._averaged(Network.text_classes, self._encode(texts))
 
     def roles(self, grids: Sequence[Sequence[Line]]) -> Floats:
         """For every cell of every grid, in the order of `Role`."""
         texts = Texts()
         cells = cell_arrays(grids, texts)
-        return _softmax(self._network.roles(self._encode(list(texts)), cells))
+        return _softmax(self._networks[0].roles(self._encode(list(texts))[:, 0], cells))
 
     def actions(self, tables: Sequence[Sequence[Sample]]) -> tuple[Floats, Floats, Floats]:
         """For every field, in the order of `ACTIONS`: from all, from headings, from values."""
@@ -77,11 +86,16 @@ class TableModel:
 
         def without(*names: str) -> Floats:
             blanked = {name: np.full_like(fields[name], nothing) for name in names}
-            return _softmax(self._network.actions(encoded, fields | blanked))
+            return self._averaged(Network.actions, encoded, fields | blanked)
 
         return without(), without("value", "spread"), without("heading", "upper")
 
+    def _averaged(self, head: Callable[..., Floats], encoded: Floats, *inputs: object) -> Floats:
+        scores = [head(net, encoded[:, at], *inputs) for at, net in enumerate(self._networks)]
+        return _softmax(np.mean(scores, axis=0))
+
     def _encode(self, texts: Sequence[str]) -> Floats:
+        """For each text, a vector from each network."""
         if len(self._encoded) > _REMEMBERED:
             self._encoded = {}
         encoded = self._encoded  # another thread may replace it meanwhile
@@ -99,9 +113,10 @@ class TableModel:
             starts.append(len(numbers))
             numbers.append(0)  # a row that every text has, so that no sum is empty
             numbers += filter(None, map(self._numbers.get, features.form + features.spelling))
-        sums = np.add.reduceat(self._table[numbers], starts)
-        encoded: Floats = self._network.encode(sums, meanings(found, shared_lexicon()))
-        return encoded
+        sums = np.add.reduceat(self._steps[numbers], starts, dtype=np.float32) * self._unit
+        shares, vectors = np.hsplit(sums, len(self._networks)), meanings(found, shared_lexicon())
+        pairs = zip(self._networks, shares, strict=True)
+        return np.stack([network.encode(share, vectors) for network, share in pairs], axis=1)
 
 
 def _take(rows: Floats, numbers: NDArray[Any]) -> Floats:

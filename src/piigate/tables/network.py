@@ -56,13 +56,17 @@ class Network:
         return self._dense("role", state)
 
     def actions(self, texts: Array, fields: Mapping[str, Array]) -> Array:
-        """Each field is judged with the heading to its left, and with those of its whole table."""
+        """Each field is judged with the heading to its left, then with the gist of the others."""
         heading, upper, left = (self.take(texts, fields[n]) for n in ("heading", "upper", "left"))
         values = self.mean(self.take(texts, fields["value"]), fields["owner"])
-        table = self.take(self.mean(self.join([heading, values]), fields["table"]), fields["table"])
-        around = self._layer("around", self.join([left, table])) * fields["has_context"]
-        both = self.join([heading, upper, values, around, fields["spread"]])
-        return self._dense("action", self._layer("field", both)) + self._dense("direct", both)
+        left = self._layer("left", left) * fields["has_context"]
+        own = self.join([heading, upper, values, left, fields["spread"]])
+        state = self._layer("field", own)
+        gist = self._layer("gist", state)
+        table = self.take(self.mean(gist, fields["table"]), fields["table"])
+        around = self.join([table, *(self.take(gist, fields[n]) for n in ("before", "after"))])
+        state = state + self._layer("around", self.join([state, around * fields["has_context"]]))
+        return self._dense("action", state) + self._dense("direct", own)
 
     def _dense(self, name: str, inputs: Array) -> Array:
         return inputs @ self.weights[f"{name}.weight"] + self.weights[f"{name}.bias"]

@@ -153,7 +153,9 @@ class TableReader:
                 field.is_overruled = action == KEEP and decision.action != KEEP
                 decision = Decision(name, action, BY_PLAN)
             field.settle(decision, list(samples[field].values))
-            if len(texts := shown[field]) > 1 or (texts and field.is_overruled):
+            if decision.hides and any(map(values.is_tag, field.sample())):
+                field.looks_like = {decision.action: 1}  # the plain words are only what was left
+            elif len(texts := shown[field]) > 1 or (texts and field.is_overruled):
                 field.looks_like = {
                     kind: sum(classes[text][kind] for text in texts) / len(texts)
                     for kind in TEXT_CLASSES
@@ -163,9 +165,10 @@ class TableReader:
             self._record(decision)
 
     def _sample(self, field: Field) -> Sample:
-        """Without our own tags, which say nothing about what is left beside them."""
+        """A tag counts as a value of its label, unless it is only part of a cell's text."""
         untagged = self._tags.removed
-        texts = [rest for text in field.sample() if (rest := untagged(text)).strip()]
+        texts = [values.unmasked(t) if self._tags.occur_in(t) else t for t in field.sample()]
+        texts = [rest for text in texts if (rest := untagged(text)).strip()]
         return Sample(untagged(field.heading), untagged(field.upper), texts)
 
     def _record(self, decision: Decision) -> None:
@@ -180,6 +183,7 @@ class TableReader:
         # A heading that is personal is data, and no use as context.
         caption = "" if self._personal.get(field.heading) else field.heading
         proves = action if field.decision.hides and not field.decision.in_doubt else ""
+        may_have_fillers = action != "SECRET" and field.decision.reason != BY_PLAN
         for cell in field.waiting:
             text = cell.text
             if not (caption and cell.caption):
@@ -193,8 +197,12 @@ class TableReader:
                 cell.spans = () if field.is_overruled else cell.known
             elif ("[" in text and self._tags.occur_in(text)) or (action == KEEP and "\\u" in text):
                 cell.column_proves, cell.search = "", Search.EVERYTHING
-                if action != KEEP and not values.is_blank(self._tags.removed(text)):
+                if values.is_tag(text):
+                    cell.search = Search.NOTHING
+                elif action != KEEP and not values.is_blank(self._tags.removed(text)):
                     cell.spans = field.whole(text)
+            elif may_have_fillers and values.is_filler(text):
+                cell.spans = ()
             else:
                 fit = fits.get(template(text))
                 if fit is None:
