@@ -45,6 +45,21 @@ TABLES = {
     "{ID:4388},{PERSON:南 彩},{ID:5107}\n{ID:5107},{PERSON:森 光},{ID:4388}\n",
     "counts under headings of dates": "区分,転入,転出\n前期,120,131\n中期,812,1004\n後期,44,39\n"
     "通期,976,1174\n",
+    "the top of three header rows": "氏名,患者番号,\n,当院,紹介元\n,コード,コード\n"
+    "{PERSON:森 光},{ID:3041},{ID:882}\n{PERSON:林 実},{ID:5190},{ID:10457}\n"
+    "{PERSON:南 彩},{ID:2846},{ID:73}\n",
+    "years and months as decimals": "氏名,生年月日\n"
+    + "".join(f"{{PERSON:森 光}},{{DATE:{day}}}\n" for day in (58.3, 45.7, 61.1, 39.5, 52.8, 47)),
+    "passwords like blanks": "氏名,パスワード\n{PERSON:森 光},{SECRET:Never!}\n{PERSON:林 実},-\n"
+    "{PERSON:南 彩},{SECRET:!@#$%^&*}\n{PERSON:東 愛子},{SECRET:Qx7pLm2}\n",
+    "captions at the foot": "品名,数量,単価,金額\nガーゼ,3,120,360\n包帯,2,300,600\n"
+    "担当,{PERSON:東},確認,{PERSON:森}\n",
+    "a year after its day and month": "氏名,日,月,年\n"
+    "{PERSON:森 光},{DATE:3},{DATE:11},{DATE:昭和33年}\n"
+    "{PERSON:林 実},{DATE:21},{DATE:4},{DATE:昭和51年}\n"
+    "{PERSON:南 彩},{DATE:17},{DATE:8},{DATE:平成2年}\n",
+    "phones without an area code": "氏名,電話番号\n{PERSON:森 光},{PHONE:4728836}\n"
+    "{PERSON:林 実},{PHONE:5217743}\n{PERSON:南 彩},{PHONE:3390215}\n",
     "years alone": "年,件数\n2021,35\n2022,41\n",
 }
 TEXTS = {

@@ -45,6 +45,15 @@ def test_their_look_alikes_stay(masked, heading, values):
     assert last_column(masked(beside_names(heading, values))) == values.split()
 
 
+def test_rows_of_instructions_do_not_replace_the_header(masked):
+    header = (
+        "社員番号,氏名,年齢,電話番号,暗証番号\n必須,必須,任意,任意,必須\n"
+        "半角数字,全角,半角数字,半角数字,半角数字\n"
+    )
+    records = "4021,森 光,58,4728836,4821\n4388,林 実,41,5217743,9035\n5107,南 彩,63,3390215,1176\n"
+    assert not any(map(str.isdigit, masked(header + records)))
+
+
 @pytest.mark.parametrize(
     ("heading", "name"),
     [

@@ -33,7 +33,7 @@ def read_marked(paths: Iterable[Path]) -> Iterator[Schema]:
 
 def _columns(rows: Sequence[Sequence[str]]) -> list[Column]:
     """Empty unless the table has a header, and most of its columns are of one kind."""
-    width = max(map(len, rows))
+    width = max(map(len, rows), default=0)
     start = next((at for at, row in enumerate(rows[:4]) if _is_header(row, width)), None)
     if start is None:
         return []

@@ -1,15 +1,16 @@
 """Deciding fields: the model first, then the detector where the model is unsure."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from piigate.labels import KNOWN_DIRECT, KNOWN_LABELS
 from piigate.spans import Span
-from piigate.tables import decisions
+from piigate.tables import decisions, evidence
 from piigate.tables.decisions import KEEP, TEXT, Decision
+from piigate.tables.evidence import SEVERAL
 from piigate.tables.features import evident_label
 from piigate.tables.inputs import Sample, representatives
 from piigate.tables.model import Floats, table_model
@@ -29,18 +30,10 @@ _SAYS_TEXT = (
     0.6  # a heading this likely to announce free text is believed, unless the values are sure
 )
 _SAYS_KEEP = 0.97  # a heading this likely to be harmless is believed, whatever the codes under it
-_SEVERAL = 5  # values, from which their spread tells something
 _TEXT_RISK = 0.25  # a field that is not hidden is read if free text has this share of the rest
 
-_YEAR = re.compile(r"(?:19|20)\d\d(?:\.0|年度?)?|(?:昭和|平成|令和)\d\d?年度?")
-_NUMBER = re.compile(r"\d+(?:\.\d+)?")
-_TENTHS = re.compile(r"[0-9]{1,3}(?:\.([0-9]))?")
-_WEEKDAY = re.compile("[月火水木金土日](?:曜日?)?|(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}")
-_BIRTH = re.compile("生|birth|born|dob|yob|seinen", re.IGNORECASE)
-_PHRASE = re.compile(r"[^\d!-~]{6,}")
 _DAY = re.compile("(0?[1-9]|1[0-2])/(0?[1-9]|[12][0-9]|3[01])")
 _PADDED = re.compile("0+[1-9][0-9]{5,}")
-_LETTERED = re.compile("([A-Za-z]{1,4}[-_]?)[0-9]{3,}")
 _SPREAD_DATE = re.compile(r"\d\|(?:年\|\d\d?\|月|月\|\d\d?\|日)")  # with bars between the cells
 _CLOCK = re.compile("(?:[01][0-9]|2[0-4])(?:[0-5][0-9]){1,2}")
 _KEEP, _TEXT, _ID, _DATE, _AGE = map(ACTIONS.index, (KEEP, TEXT, "ID", "DATE", "AGE"))
@@ -77,7 +70,36 @@ def decide(
     for table in tables:
         part = slice(len(revised), len(revised) + len(table))
         revised += _beside_each_other(table, decided[part], by_heading[part], by_values[part])
+    for at, decision in _second_opinions(tables, revised):
+        revised[at] = decision
     return revised
+
+
+def _second_opinions(
+    tables: Sequence[Sequence[Sample]], decided: Sequence[Decision]
+) -> Iterator[tuple[int, Decision]]:
+    """Kept fields that are likely to be direct identifiers when they are judged alone.
+
+    A table about things may end in 担当 and a name. And an upper heading that has one column to
+    itself is its real heading, while the lower one may be a type or a unit.
+    """
+    alone: dict[int, Sample] = {}
+    start = 0
+    for table in tables:
+        uppers = Counter(sample.upper for sample in table)
+        for at, (heading, upper, values) in enumerate(table, start):
+            if decided[at].action != KEEP or not values:
+                continue
+            if upper and uppers[upper] == 1:
+                alone[at] = Sample(upper, "", values)
+            elif heading and len(values) == 1 and len(values[0]) == 1 and values[0].isalpha():
+                alone[at] = Sample(heading, "", values)
+        start += len(table)
+    if alone:
+        judged = zip(*table_model().actions([[sample] for sample in alone.values()]), strict=True)
+        for (at, sample), verdicts in zip(alone.items(), judged, strict=True):
+            if (label := _decision(sample, verdicts, {}).action) in KNOWN_DIRECT:
+                yield at, Decision("", label, decisions.BY_BOTH, 0.5, in_doubt=True)
 
 
 def _beside_each_other(
@@ -94,43 +116,38 @@ def _beside_each_other(
     is_date = [False, *(one.action == "DATE" for one in decided), False]
     for at, (sample, decision) in enumerate(zip(table, decided, strict=True)):
         follows_date, precedes_date = is_date[at], is_date[at + 2]
-        if decision.action == "DATE" and _are_measurements(sample.values):
+        if decision.action == "DATE" and evidence.are_millimetres(sample):
             decision = Decision("", KEEP, decisions.BY_VALUES)
         elif decision.action == "DATE" and not precedes_date:
             is_guess = not follows_date and by_heading[at, _DATE] < _SURE
-            if _are_no_dates(sample) or (is_guess and _are_small_numbers(sample.values)):
+            ends_date = follows_date and evidence.are_small_numbers(table[at - 1].values)
+            is_no_date = evidence.are_no_dates(sample) and not ends_date
+            if is_no_date or (is_guess and evidence.are_small_numbers(sample.values)):
                 decision = Decision("", KEEP, decisions.BY_VALUES)
         elif decision.action == KEEP and has_people:
             harmless = by_heading[at, _KEEP]
-            if _refer_to(sample.values, known_ids) or _may_be_ids(sample, harmless, by_values[at]):
+            if evidence.refer_to(sample.values, known_ids) or _may_be_ids(
+                sample, harmless, by_values[at]
+            ):
                 decision = Decision("", "ID", decisions.BY_VALUES, 0.5, in_doubt=True)
             elif not sample.heading and _may_be_ages(sample.values, by_values[at]):
                 decision = Decision("", "AGE", decisions.BY_VALUES, 0.5, in_doubt=True)
         yield decision
 
 
-def _refer_to(values: Sequence[str], known_ids: set[str]) -> bool:
-    """Whether most are IDs from another column, as a manager's or a referrer's number is."""
-    filled = {value.rpartition("/")[2] for value in values if not is_blank(value)}
-    return 2 * len(filled & known_ids) > len(filled)
-
-
 def _may_be_ids(sample: Sample, harmless_heading: float, by_values: Floats) -> bool:
     if harmless_heading < _SAYS_KEEP and _are_own_codes(sample.values, by_values[_KEEP]):
         return True
-    is_padded = len(sample.values) < _SEVERAL and any(map(_PADDED.fullmatch, sample.values))
-    return harmless_heading < _CLEAR and (is_padded or _are_lettered_codes(sample.values))
+    is_padded = len(sample.values) < SEVERAL and any(map(_PADDED.fullmatch, sample.values))
+    return harmless_heading < _CLEAR and (is_padded or evidence.are_lettered_codes(sample.values))
 
 
 def _may_be_ages(values: Sequence[str], by_values: Floats) -> bool:
-    return len(values) >= _SEVERAL and _are_small_numbers(values) and by_values[_AGE] > _DIRECT_RISK
-
-
-def _are_quantities(values: Sequence[str]) -> bool:
-    """Whole numbers that are small, or of several widths."""
-    if len(values) < _SEVERAL or not all(value.isdigit() for value in values):
-        return False
-    return len(set(map(len, values))) > 1 or _are_small_numbers(values)
+    return (
+        len(values) >= SEVERAL
+        and evidence.are_small_numbers(values)
+        and by_values[_AGE] > _DIRECT_RISK
+    )
 
 
 def _are_days(values: Sequence[str], harmless: float) -> bool:
@@ -146,58 +163,16 @@ def _are_days(values: Sequence[str], harmless: float) -> bool:
     return is_spread and any(day < month for month, day in pairs)
 
 
-def _are_measurements(values: Sequence[str]) -> bool:
-    """Small decimals with any digit after the point. In a date such as 24.3, it is never 0."""
-    numbers = [_TENTHS.fullmatch(value) for value in values if not is_blank(value)]
-    tenths = {number[1] or "0" for number in numbers if number}
-    return all(numbers) and "0" in tenths and len(tenths) > _SEVERAL
-
-
-def _are_small_numbers(values: Sequence[str]) -> bool:
-    return bool(values) and all(value.isdigit() and len(value) < 3 for value in values)
-
-
 def _are_own_codes(values: Sequence[str], harmless_values: float) -> bool:
     """Whether each row has digits of its own, and a leading zero or the model says no quantity."""
     codes = [value for value in values if not is_blank(value)]
-    if not _are_varied_digits(codes) or len(codes[0]) < 4 or all(map(_CLOCK.fullmatch, codes)):
+    if (
+        not evidence.are_varied_digits(codes)
+        or len(codes[0]) < 4
+        or all(map(_CLOCK.fullmatch, codes))
+    ):
         return False
     return harmless_values < 1 - _CLEAR or any(code.startswith("0") for code in codes)
-
-
-def _are_lettered_codes(values: Sequence[str]) -> bool:
-    """Whether each row has a number of its own after the same letters, as in K-0113."""
-    codes = [_LETTERED.fullmatch(plain(value)) for value in values if not is_blank(value)]
-    if len(codes) < _SEVERAL or len({code and code[1] for code in codes}) > 1:
-        return False
-    return len({code[0] for code in codes if code}) > 0.8 * len(codes)
-
-
-def _are_varied_digits(values: Sequence[str]) -> bool:
-    """Several numbers of one width, which hardly repeat and are not rounded."""
-    if len(values) < _SEVERAL or not all(value.isdigit() for value in values):
-        return False
-    is_round = 2 * sum(value.endswith("0") for value in values) > len(values)
-    is_varied = len(set(values)) > 0.8 * len(values)
-    return is_varied and not is_round and len(set(map(len, values))) == 1
-
-
-def _are_no_dates(sample: Sample) -> bool:
-    """A weekday is no date. Nor is a year alone, unless it is a year of birth."""
-    texts = representatives(sample.values) or [""]
-    is_birth = _BIRTH.search(sample.heading + sample.upper)
-    return all(map(_WEEKDAY.fullmatch, texts)) or (
-        not is_birth and all(map(_YEAR.fullmatch, texts))
-    )
-
-
-def _cannot_be(label: str, values: Sequence[str]) -> bool:
-    """Whether the values are phrases, or JSON, whatever their heading says."""
-    if label in ("ID", "PHONE", "EMAIL", "URL") and all(map(_PHRASE.fullmatch, values)):
-        return True
-    if label == "URL" and all("、" in value or "。" in value for value in values):
-        return True
-    return all(value.lstrip().startswith(('{"', '["', "[{")) for value in values)
 
 
 def _decision(
@@ -207,15 +182,19 @@ def _decision(
     has_heading = bool(sample.heading or sample.upper)
     overall = _without_guesses(overall, by_heading, sample)
     probabilities = overall
-    if shares and not _are_quantities(sample.values):  # a detector takes any number for an ID
+    if shares and not evidence.are_quantities(
+        sample.values
+    ):  # a detector takes any number for an ID
         probabilities = overall * _DETECTOR_WEIGHT ** np.array([shares.get(a, 0) for a in ACTIONS])
         probabilities = probabilities / probabilities.sum()
     action = _action(probabilities)
     heading_agrees = has_heading and _action(by_heading) == action and by_heading[action] > 0.5
-    are_enough = len(sample.values) >= (_FEW if by_values[action] > _SURE else _SEVERAL)
+    are_enough = len(sample.values) >= (_FEW if by_values[action] > _SURE else SEVERAL)
     are_values = are_enough and overall[_KEEP] + overall[_TEXT] < _DIRECT_RISK
     if has_heading and by_heading[_TEXT] > _SAYS_TEXT and not (heading_agrees or are_values):
         return Decision("", TEXT, decisions.BY_HEADING, round(float(by_heading[_TEXT]), 2))
+    if action == _KEEP and has_heading and {_action(by_heading), _action(by_values)} <= {*_DIRECT}:
+        return Decision("", ACTIONS[_action(by_heading)], decisions.BY_BOTH, 0.5, in_doubt=True)
     if action == _KEEP and (label := evident_label(representatives(sample.values))):
         return Decision("", label, decisions.BY_VALUES, 0.5, in_doubt=True)
     if action == _KEEP and (
@@ -226,14 +205,18 @@ def _decision(
     if action == _KEEP and shares.keys() - set(ACTIONS):
         return Decision("", TEXT, decisions.BY_DETECTOR)
     hides = action < len(KNOWN_LABELS)
-    if hides and sample.values and _cannot_be(ACTIONS[action], representatives(sample.values)):
+    if (
+        hides
+        and sample.values
+        and evidence.cannot_be(ACTIONS[action], representatives(sample.values))
+    ):
         return Decision("", TEXT, decisions.BY_VALUES)
     if hides and not heading_agrees and len(sample.values) == 1:
         (value,) = sample.values
-        if len(value) == 1 and value.isalpha() and not has_name(value):
+        if len(value) == 1 and value.isalpha() and overall[action] < _CLEAR and not has_name(value):
             return Decision("", KEEP, decisions.BY_VALUES)
         # A lone number may be anything, and within a phrase the detector's bounds are better.
-        is_number = not has_heading and len(value) < 7 and _NUMBER.fullmatch(value)
+        is_number = not has_heading and len(value) < 7 and evidence.NUMBER.fullmatch(value)
         is_guess = is_number and by_heading[action] < _DIRECT_RISK
         is_address = ACTIONS[action] == "ADDRESS" and overall[action] > _SURE
         if is_guess or (0 < sum(shares.values()) < _CLEAR and not is_address):
@@ -254,8 +237,10 @@ def _without_guesses(overall: Floats, by_heading: Floats, sample: Sample) -> Flo
     if not sample.values or not all(value.isdigit() for value in sample.values):
         return overall
     digits = max(map(len, sample.values))
-    are_rounded = _are_quantities(sample.values) and all(v[-1] == "0" for v in sample.values)
-    are_codes = digits > 2 and _are_varied_digits(sample.values)
+    are_rounded = evidence.are_quantities(sample.values) and all(
+        v[-1] == "0" for v in sample.values
+    )
+    are_codes = digits > 2 and evidence.are_varied_digits(sample.values)
     is_long_code = are_codes or (digits > 4 and not are_rounded)
     most_digits = {
         "SECRET": 6,

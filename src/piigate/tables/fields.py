@@ -67,7 +67,7 @@ class Field:
         if len(self.fits) > _REMEMBERED:
             self.fits.clear()
         label = self.decision.action
-        if values.is_blank(text) and not (label == "PERSON" and text in _SHORT_NAMES):
+        if values.is_blank(text) and not _may_be_value(text, label):
             fit: Fit = ()
         elif self.decision.reason != BY_PLAN and values.is_unmarked(text, label):
             fit = ()
@@ -112,3 +112,10 @@ class Field:
         if label != "PERSON":
             return False
         return not outline.strip("あアAa ") or values.has_name(text)
+
+
+def _may_be_value(blank: str, label: str) -> bool:
+    """What is a blank elsewhere may be a name, or a password such as `Never!`."""
+    if label == "SECRET":
+        return blank.isascii() and len(blank) > 3 and len(set(blank)) > 1
+    return label == "PERSON" and blank in _SHORT_NAMES

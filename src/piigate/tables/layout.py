@@ -162,13 +162,16 @@ class Layout:
             self._second_columns[place] = field, column_at(place, field.heading)
 
     def _add_header(self, row: GridRow, line: Line) -> None:
-        """An upper heading reaches to the next one on its right. Of three, the last two count."""
-        is_lower = bool(self._header) and not self._recent and not row.follows_gap
+        """An upper heading reaches to the next one on its right. Several are read as one."""
+        # One row of words between two headers is a header too, though it was taken for a record.
+        between = [text for line in self._recent for text in line.texts.values()]
+        are_records = len(self._recent) > 1 or any(map(has_digit, between))
+        is_lower = bool(self._header) and not are_records and not row.follows_gap
         above = self._names if is_lower else {}
         self._names, upper = dict(above), ""
         for place in sorted({*above, *row.cells}):
             if place in above:
-                upper = above[place][0] if place in row.cells else ""
+                upper = _joined(*above[place]) if place in row.cells else ""
             if cell := row.cells.get(place):
                 self._names[place] = cell.text.strip(), upper
                 cell.column = column_at(place, *self._names[place])
@@ -243,6 +246,11 @@ class Layout:
 def _announces_people(heading: str) -> bool:
     _, by_heading, _ = table_model().actions([[Sample(heading, "", [])]])
     return bool(by_heading[0, ACTIONS.index("PERSON")] > _MAY_BE_PEOPLE)
+
+
+def _joined(heading: str, upper: str) -> str:
+    """The top heading stays, however many rows follow it."""
+    return f"{upper.partition(' ')[0]} {heading}".strip()
 
 
 def _line(row: GridRow) -> Line:
