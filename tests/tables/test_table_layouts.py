@@ -60,6 +60,7 @@ TABLES = {
     "{PERSON:南 彩},{DATE:17},{DATE:8},{DATE:平成2年}\n",
     "phones without an area code": "氏名,電話番号\n{PERSON:森 光},{PHONE:4728836}\n"
     "{PERSON:林 実},{PHONE:5217743}\n{PERSON:南 彩},{PHONE:3390215}\n",
+    "spaced-out headings": "品　名,内　容,{PERSON:林　実}\n机,修理,2\n椅子,交換,4\n棚,修理,1\n",
     "years alone": "年,件数\n2021,35\n2022,41\n",
 }
 TEXTS = {

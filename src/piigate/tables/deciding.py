@@ -116,7 +116,9 @@ def _beside_each_other(
     is_date = [False, *(one.action == "DATE" for one in decided), False]
     for at, (sample, decision) in enumerate(zip(table, decided, strict=True)):
         follows_date, precedes_date = is_date[at], is_date[at + 2]
-        if decision.action == "DATE" and evidence.are_millimetres(sample):
+        if decision.action == "DATE" and (
+            evidence.are_millimetres(sample) or evidence.are_scores(sample.values)
+        ):
             decision = Decision("", KEEP, decisions.BY_VALUES)
         elif decision.action == "DATE" and not precedes_date:
             is_guess = not follows_date and by_heading[at, _DATE] < _SURE

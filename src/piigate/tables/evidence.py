@@ -10,6 +10,7 @@ SEVERAL = 5  # values, from which their spread tells something
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.0|年度?)?|(?:昭和|平成|令和)\d\d?年度?")
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _MILLIMETRES = re.compile(r"(?i)(?<!y)[_ (]mm\)?$")
+_SCORE = re.compile("([0-9]{1,3})/([0-9]{1,3})")
 _WEEKDAY = re.compile("[月火水木金土日](?:曜日?)?|(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}")
 _BIRTH = re.compile("生|birth|born|dob|yob|seinen", re.IGNORECASE)
 _PHRASE = re.compile(r"[^\d!-~]{6,}")
@@ -33,6 +34,15 @@ def are_millimetres(sample: Sample) -> bool:
     """Over decimals, a heading's `mm` is no month."""
     has_decimals = any("." in value and NUMBER.fullmatch(value) for value in sample.values)
     return has_decimals and bool(_MILLIMETRES.search(sample.heading))
+
+
+def are_scores(values: Sequence[str]) -> bool:
+    """Marks out of one total, most of them too high for a month: 18/20, 15/20, 9/20."""
+    scores = [_SCORE.fullmatch(plain(value)) for value in values if not is_blank(value)]
+    pairs = [(int(score[1]), int(score[2])) for score in scores if score]
+    if len(pairs) < max(len(scores), 2) or len({total for _, total in pairs}) > 1:
+        return False
+    return 2 * sum(12 < mark <= total for mark, total in pairs) > len(pairs)
 
 
 def are_small_numbers(values: Sequence[str]) -> bool:

@@ -26,6 +26,8 @@ _DAY = re.compile(r"(?:0?[1-9]|1[0-2])/(?:0?[1-9]|[12][0-9]|3[01])(?: ?\(?[月�
 _SPELT_OUT = re.compile(r"\d ?(?:年 ?\d+ ?月|月 ?\d+ ?日|[歳才])|(?:19|20)\d\d[-/.]\d\d?[-/.]\d")
 _JOINED = re.compile("[一-鿿ァ-ー]{2}|[A-Za-z]{2}")  # two characters of one compound
 _ASIDE = re.compile(r"[(（:：][一-鿿]")  # 長男(森)
+_SPACED_PAIR = re.compile(r"\w\s+\w")  # headings are often spaced out, as 内　容 is
+_CHILD_TITLE = re.compile("くん|ちゃん")  # the dictionary lacks many children's names
 _TITLE = re.compile("さん|さま|様(?![式子態相])|先生|くん|ちゃん")
 _PIECE = re.compile(rf"(?:(?!{_TITLE.pattern})[^\W\d_])+")
 # How much a piece of a text must look like a name: before a title, if the dictionary knows it,
@@ -83,7 +85,8 @@ def _names_within(texts: Sequence[str]) -> dict[str, list[Span]]:
         word = piece[0]
         likeness = classes[word]["PERSON"]
         if _TITLE.match(piece.string, piece.end()):
-            return likeness > _TITLED_NAME and values.has_name(word)
+            is_child = bool(_CHILD_TITLE.match(piece.string, piece.end()))
+            return likeness > _TITLED_NAME and (is_child or values.has_name(word))
         if values.ends_in_name(word):
             return likeness > _FULL_NAME
         if word.isascii():
@@ -112,7 +115,7 @@ def heading_spans(rows: Sequence[Sequence[str]], detect: Detect) -> dict[str, li
             for span in found[text, ""]
             if _is_proven(span)
             or _ordinary(alone) < 0.5
-            or _is_full_name(text, span)
+            or (_is_full_name(text, span) and not _SPACED_PAIR.fullmatch(text))
             or _has_title(text, span)
         ]
         label = max((*KNOWN_DIRECT, "DATE"), key=alone.__getitem__)
