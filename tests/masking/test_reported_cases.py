@@ -9,7 +9,7 @@ import piigate
 
 LINES = (Path(__file__).parents[1] / "data" / "reported-cases.jsonl").read_bytes().splitlines()
 # By line, from 1. No rule can settle these, and the shipped model gets them wrong.
-MODEL_FAILS = {4, 51, 73, 74, 104}
+MODEL_FAILS = {4, 51, 74}
 
 
 def cases():
