@@ -195,8 +195,11 @@ def _decision(
     are_values = are_enough and overall[_KEEP] + overall[_TEXT] < _DIRECT_RISK
     if has_heading and by_heading[_TEXT] > _SAYS_TEXT and not (heading_agrees or are_values):
         return Decision("", TEXT, decisions.BY_HEADING, round(float(by_heading[_TEXT]), 2))
-    if action == _KEEP and has_heading and {_action(by_heading), _action(by_values)} <= {*_DIRECT}:
-        return Decision("", ACTIONS[_action(by_heading)], decisions.BY_BOTH, 0.5, in_doubt=True)
+    announced = _action(by_heading)
+    if action == _KEEP and has_heading and by_heading[announced] > _ANY_RISK:
+        each_says_direct = announced in _DIRECT and _action(by_values) in _DIRECT
+        if each_says_direct and not evidence.are_small_numbers(sample.values):
+            return Decision("", ACTIONS[announced], decisions.BY_BOTH, 0.5, in_doubt=True)
     if action == _KEEP and (label := evident_label(representatives(sample.values))):
         return Decision("", label, decisions.BY_VALUES, 0.5, in_doubt=True)
     if action == _KEEP and (
