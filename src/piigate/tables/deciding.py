@@ -29,7 +29,7 @@ _CLEAR = 0.8  # below this probability, it is hidden in doubt
 _SAYS_TEXT = (
     0.6  # a heading this likely to announce free text is believed, unless the values are sure
 )
-_SAYS_KEEP = 0.97  # a heading this likely to be harmless is believed, whatever the codes under it
+_SAYS_KEEP = 0.95  # a heading this likely to be harmless is believed, whatever the codes under it
 _TEXT_RISK = 0.25  # a field that is not hidden is read if free text has this share of the rest
 
 _DAY = re.compile("(0?[1-9]|1[0-2])/(0?[1-9]|[12][0-9]|3[01])")
