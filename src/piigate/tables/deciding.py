@@ -11,7 +11,7 @@ from piigate.spans import Span
 from piigate.tables import decisions, evidence
 from piigate.tables.decisions import KEEP, TEXT, Decision
 from piigate.tables.evidence import SEVERAL
-from piigate.tables.features import evident_label
+from piigate.tables.features import CLOCK, evident_label
 from piigate.tables.inputs import Sample, representatives
 from piigate.tables.model import Floats, table_model
 from piigate.tables.network import ACTIONS
@@ -35,7 +35,6 @@ _TEXT_RISK = 0.25  # a field that is not hidden is read if free text has this sh
 _DAY = re.compile("(0?[1-9]|1[0-2])/(0?[1-9]|[12][0-9]|3[01])")
 _PADDED = re.compile("0+[1-9][0-9]{5,}")
 _SPREAD_DATE = re.compile(r"\d\|(?:年\|\d\d?\|月|月\|\d\d?\|日)")  # with bars between the cells
-_CLOCK = re.compile("(?:[01][0-9]|2[0-4])(?:[0-5][0-9]){1,2}")
 _KEEP, _TEXT, _ID, _DATE, _AGE = map(ACTIONS.index, (KEEP, TEXT, "ID", "DATE", "AGE"))
 _OF_PEOPLE = (*KNOWN_DIRECT, "AGE", "OCCUPATION")
 _DIRECT = [ACTIONS.index(label) for label in KNOWN_DIRECT]
@@ -75,6 +74,11 @@ def decide(
     return revised
 
 
+def _hidden_in_doubt(label: str, reason: str) -> Decision:
+    """For a field that a rule hides though the model would keep it."""
+    return Decision("", label, reason, 0.5, in_doubt=True)
+
+
 def _second_opinions(
     tables: Sequence[Sequence[Sample]], decided: Sequence[Decision]
 ) -> Iterator[tuple[int, Decision]]:
@@ -99,7 +103,7 @@ def _second_opinions(
         judged = zip(*table_model().actions([[sample] for sample in alone.values()]), strict=True)
         for (at, sample), verdicts in zip(alone.items(), judged, strict=True):
             if (label := _decision(sample, verdicts, {}).action) in KNOWN_DIRECT:
-                yield at, Decision("", label, decisions.BY_BOTH, 0.5, in_doubt=True)
+                yield at, _hidden_in_doubt(label, decisions.BY_BOTH)
 
 
 def _beside_each_other(
@@ -131,9 +135,9 @@ def _beside_each_other(
             if evidence.refer_to(sample.values, known_ids) or _may_be_ids(
                 sample, harmless, by_values[at]
             ):
-                decision = Decision("", "ID", decisions.BY_VALUES, 0.5, in_doubt=True)
+                decision = _hidden_in_doubt("ID", decisions.BY_VALUES)
             elif not sample.heading and _may_be_ages(sample.values, by_values[at]):
-                decision = Decision("", "AGE", decisions.BY_VALUES, 0.5, in_doubt=True)
+                decision = _hidden_in_doubt("AGE", decisions.BY_VALUES)
         yield decision
 
 
@@ -171,7 +175,7 @@ def _are_own_codes(values: Sequence[str], harmless_values: float) -> bool:
     if (
         not evidence.are_varied_digits(codes)
         or len(codes[0]) < 4
-        or all(map(_CLOCK.fullmatch, codes))
+        or all(map(CLOCK.fullmatch, codes))
     ):
         return False
     return harmless_values < 1 - _CLEAR or any(code.startswith("0") for code in codes)
@@ -184,29 +188,28 @@ def _decision(
     has_heading = bool(sample.heading or sample.upper)
     overall = _without_guesses(overall, by_heading, sample)
     probabilities = overall
-    if shares and not evidence.are_quantities(
-        sample.values
-    ):  # a detector takes any number for an ID
+    # A detector takes any number for an ID.
+    if shares and not evidence.are_quantities(sample.values):
         probabilities = overall * _DETECTOR_WEIGHT ** np.array([shares.get(a, 0) for a in ACTIONS])
         probabilities = probabilities / probabilities.sum()
     action = _action(probabilities)
-    heading_agrees = has_heading and _action(by_heading) == action and by_heading[action] > 0.5
+    announced = _action(by_heading)
+    heading_agrees = has_heading and announced == action and by_heading[action] > 0.5
     are_enough = len(sample.values) >= (_FEW if by_values[action] > _SURE else SEVERAL)
     are_values = are_enough and overall[_KEEP] + overall[_TEXT] < _DIRECT_RISK
     if has_heading and by_heading[_TEXT] > _SAYS_TEXT and not (heading_agrees or are_values):
         return Decision("", TEXT, decisions.BY_HEADING, round(float(by_heading[_TEXT]), 2))
-    announced = _action(by_heading)
     if action == _KEEP and has_heading and by_heading[announced] > _ANY_RISK:
         each_says_direct = announced in _DIRECT and _action(by_values) in _DIRECT
         if each_says_direct and not evidence.are_small_numbers(sample.values):
-            return Decision("", ACTIONS[announced], decisions.BY_BOTH, 0.5, in_doubt=True)
+            return _hidden_in_doubt(ACTIONS[announced], decisions.BY_BOTH)
     if action == _KEEP and (label := evident_label(representatives(sample.values))):
-        return Decision("", label, decisions.BY_VALUES, 0.5, in_doubt=True)
+        return _hidden_in_doubt(label, decisions.BY_VALUES)
     if action == _KEEP and (
         _are_days(sample.values, max(by_heading[_KEEP], overall[_KEEP]))
         or _SPREAD_DATE.search("|".join(sample.values[:8]))
     ):
-        return Decision("", "DATE", decisions.BY_VALUES, 0.5, in_doubt=True)
+        return _hidden_in_doubt("DATE", decisions.BY_VALUES)
     if action == _KEEP and shares.keys() - set(ACTIONS):
         return Decision("", TEXT, decisions.BY_DETECTOR)
     hides = action < len(KNOWN_LABELS)

@@ -31,6 +31,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _COORDINATE = re.compile(r"(?:(?P<north>[234][0-9])|1[2-5][0-9])\.[0-9]{4,}")
 _MONTH, _DAY = "(?:0[1-9]|1[0-2])", "(?:0[1-9]|[12][0-9]|3[01])"
 _CENTURY = "(?:19[0-9]|20[0-4])[0-9]"
+CLOCK = re.compile("(?:[01][0-9]|2[0-4])(?:[0-5][0-9]){1,2}")
 _STORED = {  # numbers as systems store them
     name: re.compile(pattern)
     for name, pattern in {
@@ -43,7 +44,7 @@ _STORED = {  # numbers as systems store them
         "era month": f"[1-5][0-6][0-9]{_MONTH}",
         "era day": f"[1-5][0-6][0-9]{_MONTH}{_DAY}",
         "dated code": f"(?:20)?[0-3][0-9]{_MONTH}{_DAY}[0-9]+",
-        "clock": "(?:[01][0-9]|2[0-4])(?:[0-5][0-9]){1,2}",
+        "clock": CLOCK.pattern,
         "serial": "4[0-7][0-9]{3}",
         "epoch": "1[2-9][0-9]{8}(?:[0-9]{3})?",
         "mobile": "(?:0|81)?[789]0[0-9]{8}",

@@ -66,7 +66,7 @@ def _is_full_name(text: str, span: Span) -> bool:
 
 def _has_title(text: str, span: Span) -> bool:
     """A name before 様 or さん needs no second vote."""
-    return span.label == "PERSON" and span.end < len(text) and bool(_TITLE.match(text, span.end))
+    return span.label == "PERSON" and bool(_TITLE.match(text, span.end))
 
 
 def _names_within(texts: Sequence[str]) -> dict[str, list[Span]]:
