@@ -16,6 +16,7 @@ TABLE = (
     "3091006,森 光,19500121,5東,娘の恵子さんと来院\n"
     "6085837,東 愛子,19871126,4西,部屋はK-204\n"
 )
+PLAN = {"氏名": "keep", "病棟": "WARD", "患者ＩＤ": "drop", "備考": "keep"}
 
 
 @pytest.fixture
@@ -53,17 +54,16 @@ def test_its_own_decisions_as_a_plan_change_nothing(found):
 
 
 def test_a_plan_wins_and_other_columns_are_reported(found):
-    plan = {"氏名": "keep", "病棟": "WARD", "患者ＩＤ": "drop", "備考": "keep"}
-    finder, hidden = found(column_actions=plan)
+    finder, hidden = found(column_actions=PLAN)
     assert hidden[:3] == [("6085837", "drop"), ("19871126", "DATE"), ("4西", "WARD")]
     assert [decision.name for decision in finder.unplanned] == ["生年月日"]
     assert finder.decisions["氏名"].reason == BY_PLAN
 
 
 @pytest.mark.xfail(strict=True, reason="the built-in model takes the room for part of an address")
-def test_a_room_in_a_kept_note_stays(found):
-    _, hidden = found(column_actions={"備考": "keep"})
-    assert "K-204" not in dict(hidden)
+def test_a_plan_hides_nothing_else(found):
+    _, hidden = found(column_actions=PLAN)
+    assert hidden == [("6085837", "drop"), ("19871126", "DATE"), ("4西", "WARD")]
 
 
 def test_patterns_reach_kept_columns(found):
